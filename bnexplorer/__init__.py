@@ -1,0 +1,1 @@
+"""Exact inference and exploration for discrete Bayesian networks."""

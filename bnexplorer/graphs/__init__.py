@@ -1,0 +1,1 @@
+"""The structure of a network: moral graph, relevance, orderings and clique trees."""

@@ -1,0 +1,1 @@
+"""Exact inference: planners, and the one executor that runs their plans."""

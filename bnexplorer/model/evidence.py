@@ -1,0 +1,117 @@
+"""What is known about the variables: findings, and sets of them."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnexplorer.model.errors import InvalidFinding
+from bnexplorer.model.node import Node, Table
+
+
+@dataclass(frozen=True)
+class Observed:
+    """The variable is in this state. No other kind of finding blocks a path."""
+
+    state: str
+
+    def vector(self, node: Node) -> Table:
+        """The evidence factor. Raises if the finding does not fit the node."""
+        weights = np.zeros(len(node.states))
+        weights[node.state_index(self.state)] = 1
+        return weights
+
+    def describe(self, variable: str) -> str:
+        return f"{variable} = {self.state}"
+
+
+@dataclass(frozen=True)
+class RuledOut:
+    """The variable is in none of these states."""
+
+    states: tuple[str, ...]
+
+    def vector(self, node: Node) -> Table:
+        weights = np.ones(len(node.states))
+        weights[[node.state_index(state) for state in self.states]] = 0
+        if not weights.any():
+            raise InvalidFinding(f"Every state of {node.name!r} is ruled out.")
+        return weights
+
+    def describe(self, variable: str) -> str:
+        return f"{variable} ≠ {', '.join(self.states)}"
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """How probable what was seen is under each state of the variable."""
+
+    weights: tuple[float, ...]
+
+    def vector(self, node: Node) -> Table:
+        subject = f"The likelihood for {node.name!r}"
+        if len(self.weights) != len(node.states):
+            raise InvalidFinding(
+                f"{subject} needs {len(node.states)} weights, not {len(self.weights)}."
+            )
+        if not all(0 <= weight < math.inf for weight in self.weights):
+            raise InvalidFinding(f"{subject} needs finite weights of 0 or more.")
+        if not any(self.weights):
+            raise InvalidFinding(f"{subject} needs a weight above 0.")
+        return np.array(self.weights, dtype=np.float64)
+
+    def describe(self, variable: str) -> str:
+        return f"{variable} ~ {' : '.join(f'{weight:g}' for weight in self.weights)}"
+
+
+Finding = Observed | RuledOut | Likelihood
+
+
+class Evidence(Mapping[str, Finding]):
+    """At most one finding per variable, in the order entered. A bare string is a state."""
+
+    def __init__(
+        self, findings: Mapping[str, Finding | str] | Iterable[tuple[str, Finding | str]] = ()
+    ) -> None:
+        self._findings = {
+            variable: Observed(finding) if isinstance(finding, str) else finding
+            for variable, finding in dict(findings).items()
+        }
+
+    def __getitem__(self, variable: str) -> Finding:
+        return self._findings[variable]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._findings)
+
+    def __len__(self) -> int:
+        return len(self._findings)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._findings.items()))
+
+    def __repr__(self) -> str:
+        return f"Evidence({self._findings!r})"
+
+    @property
+    def observed(self) -> dict[str, str]:
+        """The state of each variable that is observed outright."""
+        return {name: f.state for name, f in self._findings.items() if isinstance(f, Observed)}
+
+    def with_finding(self, variable: str, finding: Finding | str) -> "Evidence":
+        return Evidence({**self._findings, variable: finding})
+
+    def without(self, *variables: str) -> "Evidence":
+        return Evidence(item for item in self._findings.items() if item[0] not in variables)
+
+    def describe(self) -> list[str]:
+        return [finding.describe(variable) for variable, finding in self._findings.items()]
+
+
+@dataclass(frozen=True)
+class Case:
+    """Evidence kept under a name."""
+
+    name: str
+    evidence: Evidence

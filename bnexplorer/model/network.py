@@ -1,0 +1,130 @@
+"""A discrete Bayesian network."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+
+from bnexplorer.model.errors import InvalidNetwork, UnknownName
+from bnexplorer.model.evidence import Case, Evidence
+from bnexplorer.model.node import Node
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Network:
+    """An immutable, valid network. `dataclasses.replace` makes a changed copy.
+
+    Users speak of variables by name. Graphs and plans number them by their place in `nodes`,
+    and `sizes`, `parents`, `children` and `topological_order` use those numbers.
+    """
+
+    nodes: tuple[Node, ...]
+    _: KW_ONLY
+    name: str
+    description: str
+    cases: tuple[Case, ...]
+    """Evidence that was stored with the network. None of it is applied."""
+    repairs: tuple[str, ...] = field(compare=False)
+    """What the reader had to change or leave out, a sentence each."""
+
+    def __init__(
+        self,
+        nodes: Iterable[Node] = (),
+        *,
+        name: str = "",
+        description: str = "",
+        cases: Iterable[Case] = (),
+        repairs: Iterable[str] = (),
+    ) -> None:
+        vars(self).update(
+            nodes=tuple(nodes),
+            name=name,
+            description=description,
+            cases=tuple(cases),
+            repairs=tuple(repairs),
+        )
+        self._check_names()
+        self._check_rows()
+        self.topological_order  # noqa: B018 (refuses a cycle)
+        for case in self.cases:
+            self.check(case.evidence)
+
+    def __repr__(self) -> str:
+        return f"<Network {self.name!r} of {len(self.nodes)} variables>"
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(node.name for node in self.nodes)
+
+    def __contains__(self, variable: object) -> bool:
+        return variable in self._indices
+
+    def index(self, variable: str) -> int:
+        try:
+            return self._indices[variable]
+        except KeyError:
+            problem = f"There is no variable {variable!r}"
+            raise UnknownName.among(problem, variable, self.variables) from None
+
+    def node(self, variable: str) -> Node:
+        return self.nodes[self.index(variable)]
+
+    def states(self, variable: str) -> tuple[str, ...]:
+        return self.node(variable).states
+
+    def check(self, evidence: Evidence) -> None:
+        """Raise unless every finding fits its variable."""
+        for variable, finding in evidence.items():
+            finding.vector(self.node(variable))
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(len(node.states) for node in self.nodes)
+
+    @cached_property
+    def parents(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(tuple(map(self._indices.__getitem__, node.parents)) for node in self.nodes)
+
+    @cached_property
+    def children(self) -> tuple[tuple[int, ...], ...]:
+        children: list[list[int]] = [[] for _ in self.nodes]
+        for child, parents in enumerate(self.parents):
+            for parent in parents:
+                children[parent].append(child)
+        return tuple(map(tuple, children))
+
+    @cached_property
+    def evidence_carriers(self) -> frozenset[int]:
+        """The variables with findings built into their tables."""
+        return frozenset(v for v, node in enumerate(self.nodes) if node.carries_evidence)
+
+    @cached_property
+    def topological_order(self) -> tuple[int, ...]:
+        try:
+            return tuple(TopologicalSorter(dict(enumerate(self.parents))).static_order())
+        except CycleError as error:
+            names = [self.variables[v] for v in error.args[1]]
+            shown = names if len(names) <= 12 else [*names[:10], "…", names[-1]]
+            raise InvalidNetwork(f"The arcs form a cycle: {' → '.join(shown)}.") from None
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {name: v for v, name in enumerate(self.variables)}
+
+    def _check_names(self) -> None:
+        for v, node in enumerate(self.nodes):
+            if self._indices[node.name] != v:
+                raise InvalidNetwork(f"Two variables are named {node.name!r}.")
+            for parent in node.parents:
+                if parent not in self._indices:
+                    raise InvalidNetwork(f"{node.name!r} has an unknown parent, {parent!r}.")
+
+    def _check_rows(self) -> None:
+        for node, parents in zip(self.nodes, self.parents, strict=True):
+            rows = math.prod(self.sizes[parent] for parent in parents)
+            if len(node.table) != rows:
+                raise InvalidNetwork(
+                    f"The table of {node.name!r} has {len(node.table)} rows, "
+                    f"but its parents need {rows}."
+                )

@@ -1,0 +1,1 @@
+"""Icons, templates and lessons, shipped as `bnexplorer.resources`."""

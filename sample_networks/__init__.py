@@ -1,0 +1,1 @@
+"""The gallery, shipped as `bnexplorer.sample_networks`."""
