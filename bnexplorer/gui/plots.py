@@ -1,0 +1,198 @@
+"""The base of every plot: themed, calm, and spoken to in real units."""
+
+import math
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from bnexplorer.gui.theme import LIGHT, Theme, mix
+from bnexplorer.model import Table
+
+Format = Callable[[float], str]
+Ticks = list[tuple[float, list[float]]]
+
+_PIXELS_PER_TICK = {"bottom": 70, "left": 34}
+_LEGEND_COLUMNS = 6
+_DASHES = (3, 3)
+
+
+def round_values(low: float, high: float, most: int, least_step: float = 0) -> list[float]:
+    """The multiples within a range of a step of 1, 2 or 5 times a power of ten."""
+    rough = max((high - low) / most, least_step)
+    power = 10 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    return [step * i for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def round_exponents(low: float, high: float, most: int) -> list[float]:
+    """The logarithms of round values, for a range of logarithms."""
+    if high - low < 0.7:
+        return [math.log10(value) for value in round_values(10**low, 10**high, most)]
+    for mantissas in ((1, 2, 5), (1, 3)):
+        decades = range(math.floor(low), math.ceil(high))
+        exponents = [decade + math.log10(m) for decade in decades for m in mantissas]
+        if len(within := [e for e in exponents if low <= e <= high]) <= most:
+            return within
+    return round_values(low, high, most, least_step=1)
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """One level of ticks at round values, labelled in real units even when logarithmic."""
+
+    def __init__(self, side: str, label: str, text: Format, log: bool, whole: bool) -> None:
+        self.caption, self.text, self.log, self.whole = label, text, log, whole
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=0, tickTextOffset=6, tickAlpha=255, hideOverlappingLabels=False)
+
+    def place(self, values: ArrayLike) -> Table:
+        """Where values lie along the axis. What a logarithm cannot show becomes a gap."""
+        places = np.asarray(values, dtype=np.float64)
+        return np.log10(np.where(places > 0, places, np.nan)) if self.log else places
+
+    def tickValues(self, low: float, high: float, pixels: float) -> Ticks:
+        low, high = sorted((low, high))
+        most = max(3, int(pixels / _PIXELS_PER_TICK[self.orientation]))
+        if self.log:
+            return [(1, round_exponents(low, high, most))]
+        return [(1, round_values(low, high, most, least_step=int(self.whole)))]
+
+    def tickStrings(self, places: list[float], scale: float, spacing: float) -> list[str]:
+        return [self.text(10**place if self.log else place) for place in places]
+
+    def set_theme(self, theme: Theme) -> None:
+        self.setPen(theme.border)
+        self.setTickPen(mix(theme.surface, theme.border, 0.55))
+        self.setTextPen(theme.muted)
+        self.setLabel(escape(self.caption), color=theme.muted)
+
+
+class Plot(QWidget):
+    """Subclasses override `draw`, and call `redraw` when their data changes."""
+
+    def __init__(
+        self,
+        x_label: str = "",
+        y_label: str = "",
+        *,
+        title: str = "",
+        log_x: bool = False,
+        log_y: bool = False,
+        whole_x: bool = False,
+        x_format: Format = "{:g}".format,
+        y_format: Format = "{:g}".format,
+        legend: bool = True,
+    ) -> None:
+        super().__init__()
+        self.theme = LIGHT
+        self.title = title
+        self.x_axis = Axis("bottom", x_label, x_format, log_x, whole_x)
+        self.y_axis = Axis("left", y_label, y_format, log_y, whole=False)
+        self.view = pg.PlotWidget(
+            axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
+        )
+        self.item = self.view.getPlotItem()
+        self.item.setMouseEnabled(False, False)
+        self.item.hideButtons()
+        self.item.layout.setContentsMargins(6, 8, 14, 4)
+        self.y_axis.setGrid(255)
+        self.y_axis.setZValue(self.item.vb.zValue() - 1)
+        self.legend = pg.LegendItem(colCount=_LEGEND_COLUMNS, frame=False, horSpacing=6)
+        self.legend.setEnabled(False)
+        self.legend.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
+        if legend:
+            # Under the axis, where it covers no data.
+            self.item.layout.addItem(self.legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
+        self._has_legend = legend
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.view)
+        self.setAccessibleName(title or y_label)
+        self._dress()
+
+    def draw(self) -> None:
+        """Add the marks to an empty plot, in the colours of `self.theme`."""
+
+    def redraw(self) -> None:
+        self.item.clear()
+        self.legend.clear()
+        self.draw()
+        self.item.setTitle(escape(self.title) or None, color=self.theme.text, bold=True)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self._dress()
+        self.redraw()
+
+    def line(
+        self,
+        xs: ArrayLike,
+        ys: ArrayLike,
+        colour: str,
+        name: str = "",
+        *,
+        dashed: bool = False,
+        marks: bool = True,
+        symbol: str = "o",
+        joined: bool = True,
+    ) -> None:
+        """A series. NaN leaves a gap. `symbol` is one of pyqtgraph's: "o", "s", "t1", "d"."""
+        series = pg.PlotDataItem(
+            self.x_axis.place(xs),
+            self.y_axis.place(ys),
+            pen=pg.mkPen(colour, width=1.8, dash=_DASHES if dashed else None) if joined else None,
+            symbol=symbol if marks else None,
+            symbolSize=7 if joined else 5,
+            symbolPen=pg.mkPen(colour),
+            symbolBrush=self.theme.surface if dashed else colour,
+            connect="finite",
+            antialias=True,
+        )
+        self._add(series, name)
+
+    def bars(
+        self, xs: ArrayLike, heights: ArrayLike, colour: str, name: str = "", *, width: float = 0.8
+    ) -> None:
+        """Bars that rise from 0 on a linear y axis. `width` is in decades if x is logarithmic."""
+        places = self.x_axis.place(xs)
+        pen = pg.mkPen(None)
+        self._add(
+            pg.BarGraphItem(x=places, height=heights, width=width, brush=colour, pen=pen), name
+        )
+
+    def rule(self, colour: str, *, x: float | None = None, y: float | None = None) -> None:
+        """A dashed line across the plot, at an `x` or at a `y`."""
+        pen = pg.mkPen(colour, width=1.2, dash=_DASHES)
+        for value, axis, angle in ((x, self.x_axis, 90), (y, self.y_axis, 0)):
+            if value is not None:
+                self._add(pg.InfiniteLine(float(axis.place(value)), angle, pen))
+
+    def label(
+        self, x: float, y: float, text: str, colour: str, anchor: tuple[float, float] = (0.5, 0.5)
+    ) -> None:
+        """Plain text. `anchor` is the point of its box that lies at (x, y); (0, 0) is top left."""
+        item = pg.TextItem(text, QColor(colour), anchor=anchor)
+        item.setPos(float(self.x_axis.place(x)), float(self.y_axis.place(y)))
+        self._add(item)
+
+    def mark(self, axis: Axis, values: Sequence[float], texts: Sequence[str]) -> None:
+        """Put an axis's ticks at these values alone."""
+        axis.setTicks([list(zip(axis.place(values).tolist(), texts, strict=True))])
+
+    def _add(self, item: Any, name: str = "") -> None:
+        self.item.addItem(item)
+        if name and self._has_legend:
+            self.legend.addItem(item, escape(name))
+
+    def _dress(self) -> None:
+        self.view.setBackground(self.theme.surface)
+        self.legend.setLabelTextColor(self.theme.text)
+        self.x_axis.set_theme(self.theme)
+        self.y_axis.set_theme(self.theme)
