@@ -1,0 +1,1 @@
+"""Zhang's experiments on VE against CTP, and networks to run them on."""

@@ -1,0 +1,100 @@
+"""Random multilevel diagnostic networks: risks, diseases, conditions and findings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnexplorer.experiments.limits import LARGEST_SEED, InvalidSetting, require_within
+from bnexplorer.model import Network, Node, Table
+from bnexplorer.model.progress import checkpoint
+
+FEWEST_VARIABLES, MOST_VARIABLES = 10, 10_000
+MOST_MEAN_PARENTS, MOST_MEAN_STATES = 4, 4
+
+_LEVELS = {"Risk": 0.1, "Disease": 0.15, "Condition": 0.25, "Finding": 0.5}
+"""Each level's share of the variables, from the top."""
+_MOST_PARENTS = 6
+_STATES = {
+    2: ("absent", "present"),
+    3: ("absent", "mild", "severe"),
+    4: ("absent", "mild", "moderate", "severe"),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to generate. The same recipe gives the same network."""
+
+    variables: int = 145
+    mean_parents: float = 1.14
+    mean_states: float = 2.27
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_within("The number of variables", self.variables, FEWEST_VARIABLES, MOST_VARIABLES)
+        require_within("The mean number of parents", self.mean_parents, 0, MOST_MEAN_PARENTS)
+        require_within("The mean number of states", self.mean_states, 2, MOST_MEAN_STATES)
+        require_within("The seed", self.seed, 0, LARGEST_SEED)
+
+
+def generate(recipe: Recipe) -> Network:
+    """A network whose means are as near to the recipe's as whole numbers allow."""
+    rng = np.random.default_rng(recipe.seed)
+    count = recipe.variables
+    ends = np.rint(np.cumsum(list(_LEVELS.values())) * count).astype(int)
+    widths = np.diff(ends, prepend=0)
+    names = [f"{kind} {i + 1}" for kind, n in zip(_LEVELS, widths, strict=True) for i in range(n)]
+    levels = np.repeat(np.arange(len(widths)), widths)
+    above = (ends - widths)[levels]
+
+    extra_states = round((recipe.mean_states - 2) * count)
+    sizes = 2 + _share_out(rng, extra_states, np.full(count, max(_STATES) - 2))
+    in_degrees = _in_degrees(rng, recipe, np.minimum(above, _MOST_PARENTS))
+
+    nodes = []
+    for v, name in enumerate(names):
+        checkpoint("Generating", v / count)
+        parents = []
+        if in_degrees[v]:
+            # A cause one level up is four times as likely as a cause two levels up.
+            odds = 4.0 ** levels[: above[v]]
+            parents = sorted(rng.choice(above[v], in_degrees[v], False, odds / odds.sum()))
+        table = _noisy_max(rng, sizes[v], [sizes[p] for p in parents])
+        nodes.append(Node(name, _STATES[sizes[v]], [names[p] for p in parents], table))
+    return Network(
+        nodes,
+        name=f"Synthetic {count}/{recipe.mean_parents:g}/{recipe.mean_states:g}",
+        description=f"A multilevel diagnostic network, generated from seed {recipe.seed}.",
+    )
+
+
+def _in_degrees(rng: np.random.Generator, recipe: Recipe, room: np.ndarray) -> np.ndarray:
+    """Parent counts. Every variable below the top gets one before any gets a second."""
+    arcs = round(recipe.mean_parents * recipe.variables)
+    if arcs > room.sum():
+        raise InvalidSetting(
+            f"{recipe.variables} variables in levels have room for a mean of "
+            f"{room.mean():.2f} parents, not {recipe.mean_parents:g}."
+        )
+    first = _share_out(rng, min(arcs, int(np.count_nonzero(room))), np.minimum(room, 1))
+    degrees: np.ndarray = first + _share_out(rng, arcs - first.sum(), room - first)
+    return degrees
+
+
+def _share_out(rng: np.random.Generator, total: int, room: np.ndarray) -> np.ndarray:
+    """Random counts that sum to `total`, none above its `room`."""
+    return rng.multivariate_hypergeometric(room, total)
+
+
+def _noisy_max(rng: np.random.Generator, size: int, parent_sizes: list[int]) -> Table:
+    """A table in which a leak and each parent cause a severity, and the worst one holds."""
+
+    def at_most(strengths: Table) -> Table:
+        severities = np.cumsum([0, *rng.dirichlet(np.full(size - 1, 4.0))])
+        return 1 - np.outer(strengths, 1 - severities)
+
+    cumulative = at_most(rng.uniform(0.01, 0.05 if parent_sizes else 0.3, 1))
+    for parent_size in parent_sizes:
+        cause = at_most(np.linspace(0, rng.uniform(0.3, 0.9), parent_size))
+        cumulative = (cumulative[:, None] * cause).reshape(-1, size)
+    return np.diff(cumulative, prepend=0)
