@@ -1,0 +1,64 @@
+"""Open a file by its content, and save one by its extension."""
+
+import gzip
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from bnexplorer.formats.files import read_text, write_atomically
+from bnexplorer.formats.registry import FORMATS, Format
+from bnexplorer.formats.uai import with_evidence_files
+from bnexplorer.model import FormatError, InvalidNetwork, Network
+
+# The second look is for a file that opens with pages of comments.
+_OPENING_LENGTHS = (4_000, 1_000_000)
+
+
+def load(path: str | os.PathLike[str]) -> Network:
+    """The network in a plain or gzipped file. Raises `FormatError` unless all of it is sound."""
+    path = Path(path)
+    try:
+        text = read_text(path)
+        file_format = _recognise(text)
+        network = file_format.read(text)
+    except (FormatError, InvalidNetwork) as error:
+        raise FormatError(f"Cannot open {path.name or path}. {error}") from None
+    return with_evidence_files(network, path) if file_format.has_evidence_files else network
+
+
+def save(network: Network, path: str | os.PathLike[str]) -> None:
+    """Write the format that the extension names, gzipped if `.gz` follows it."""
+    path = Path(path)
+    _, write = _writable_format(path)
+    data = write(network).encode()
+    write_atomically(path, gzip.compress(data, 6, mtime=0) if _is_gzip(path) else data)
+
+
+def losses(network: Network, path: str | os.PathLike[str]) -> list[str]:
+    """What `save` would drop or change, a sentence each. Raises if it could not save at all."""
+    file_format, _ = _writable_format(Path(path))
+    return file_format.losses(network)
+
+
+def _recognise(text: str) -> Format:
+    if not text or text.isspace():
+        raise FormatError("The file is empty.")
+    for length in _OPENING_LENGTHS:
+        for file_format in FORMATS:
+            if file_format.recognise(text[:length]):
+                return file_format
+    names = ", ".join(sorted(file_format.name for file_format in FORMATS))
+    raise FormatError(f"It is not a network in a known format ({names}).")
+
+
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _writable_format(path: Path) -> tuple[Format, Callable[[Network], str]]:
+    extension = Path(path.stem if _is_gzip(path) else path).suffix.lower()
+    for file_format in FORMATS:
+        if file_format.write and extension in file_format.extensions:
+            return file_format, file_format.write
+    choices = ", ".join(sorted(each.extensions[0] for each in FORMATS if each.write))
+    raise FormatError(f"Cannot save {path.name}: its name must end in one of {choices}.")

@@ -1,0 +1,70 @@
+"""Bytes to and from the disk."""
+
+import gzip
+import os
+import shutil
+import zlib
+from pathlib import Path
+
+from bnexplorer.formats.limits import MAX_FILE_BYTES
+from bnexplorer.model import BNExplorerError, FormatError
+from bnexplorer.model.display import format_bytes
+
+_GZIP_MAGIC = b"\x1f\x8b"
+# In order of preference: text that is valid UTF-8 is hardly ever meant as anything else.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def decode_text(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, without its byte order mark."""
+    from charset_normalizer import from_bytes
+
+    # Tables of numbers look like noise to the library, so no reading is dropped for that.
+    readings = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, threshold=1e9, preemptive_behaviour=False
+    )
+    if not readings:
+        raise FormatError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
+    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
+
+
+def read_text(path: Path) -> str:
+    """The text of a plain or gzipped file, with every line ending in a line feed."""
+    try:
+        with path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP_MAGIC) else file
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise FormatError("The compressed file is damaged or cut off.") from None
+    except OSError as error:
+        raise FormatError(f"{error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise FormatError(f"The file holds more than the limit of {format_bytes(MAX_FILE_BYTES)}.")
+    text = decode_text(data)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replace the file in one step, so that a failure leaves the old contents whole."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.exists():
+            # Replacing would get round the write protection of the file itself.
+            target.open("ab").close()
+        _replace(target, data)
+    except OSError as error:
+        raise BNExplorerError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".bnexplorer-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,57 @@
+"""Numbers from text, a whole table at a time."""
+
+import math
+import re
+
+import msgspec
+import numpy as np
+
+from bnexplorer.model import FormatError, Position, Table
+
+_decode_floats = msgspec.json.Decoder(list[float]).decode
+
+
+def parse_numbers(text: str) -> Table:
+    """The numbers in a list separated by commas or white space."""
+    try:
+        # Most big tables are also JSON arrays, which decode several times faster.
+        values = _decode_floats(f"[{text}]")
+    except msgspec.DecodeError:
+        return parse_words(text.replace(",", " ").split())
+    return np.fromiter(values, np.float64, len(values))
+
+
+def parse_words(words: list[str]) -> Table:
+    try:
+        return np.array(words, dtype=np.float64)
+    except ValueError:
+        return np.array([_parse_number(word) for word in words])
+
+
+def parse_count(word: str) -> int:
+    """A count or an index."""
+    if not (word.isdecimal() and len(word) < 19):
+        raise FormatError(f"Expected a whole number, but found {excerpt(word)}.")
+    return int(word)
+
+
+def parse_position(text: str) -> Position | None:
+    """The centre of "x y" or of "left top right bottom". A faulty one only costs the layout."""
+    numbers = re.findall(r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?", text)
+    if len(numbers) not in (2, 4):
+        return None
+    x, y = (sum(map(float, numbers[axis::2])) / (len(numbers) // 2) for axis in (0, 1))
+    return (x, y) if math.isfinite(x + y) else None
+
+
+def excerpt(text: str) -> str:
+    """A piece of the file, short enough for a message."""
+    text = " ".join(text.strip()[:200].split())
+    return repr(text if len(text) <= 40 else text[:39] + "…") if text else "nothing"
+
+
+def _parse_number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        raise FormatError(f"Expected a number, but found {excerpt(word)}.") from None

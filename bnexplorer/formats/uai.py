@@ -1,0 +1,183 @@
+"""UAI and Ergo, the formats of the inference competitions, and their evidence files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bnexplorer.formats.builder import ROUNDING_TOLERANCE, Builder, Layout, RowSums, Variable
+from bnexplorer.formats.files import read_text
+from bnexplorer.formats.limits import MAX_STATES
+from bnexplorer.formats.numbers import excerpt, parse_count, parse_words
+from bnexplorer.model import Case, Evidence, FormatError, Network, Table
+from bnexplorer.model.display import plural
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|#[^\n]*", re.DOTALL)
+_MARKOV = "The file holds a Markov network, not a Bayesian one"
+
+
+class _Words:
+    """The words of a file, taken from the front."""
+
+    def __init__(self, text: str) -> None:
+        self._words = (_COMMENT.sub(" ", text) if "/" in text or "#" in text else text).split()
+        self._next = 0
+
+    def __len__(self) -> int:
+        return len(self._words) - self._next
+
+    def take(self, count: int, what: str) -> list[str]:
+        if count > len(self):
+            raise FormatError(f"The file is cut off in {what}.")
+        self._next += count
+        return self._words[self._next - count : self._next]
+
+    def counted(self, what: str) -> list[str]:
+        """A count, then that many words."""
+        return self.take(parse_count(*self.take(1, what)), what)
+
+    def sizes(self) -> list[int]:
+        sizes = list(map(parse_count, self.counted("the list of variables")))
+        if sum(sizes) > MAX_STATES:
+            raise FormatError(f"The variables have more than the limit of {MAX_STATES:,} states.")
+        return sizes
+
+    def scope(self, variables: int) -> list[int]:
+        scope = list(map(parse_count, self.counted("the lists of parents")))
+        if scope and max(scope) >= variables:
+            raise FormatError(f"A table mentions {max(scope)}, which is not a variable.")
+        return scope
+
+    def tables(self, count: int) -> list[Table]:
+        return [parse_words(self.counted(f"table {i + 1} of {count}")) for i in range(count)]
+
+    def finish(self) -> None:
+        if self:
+            raise FormatError(f"Did not expect {excerpt(self._words[self._next])} at the end.")
+
+
+def recognise_uai(text: str) -> bool:
+    return bool(re.match(r"(?i)\s*(BAYES|MARKOV)\s", _COMMENT.sub(" ", text)))
+
+
+def recognise_ergo(text: str) -> bool:
+    return bool(re.match(r"\s*\d+\s+\d+\s+\d+\s", _COMMENT.sub(" ", text)))
+
+
+def read_uai(text: str) -> Network:
+    words = _Words(text)
+    [kind] = words.take(1, "the header")
+    sizes = words.sizes()
+    scopes = [words.scope(len(sizes)) for _ in range(parse_count(*words.take(1, "the header")))]
+    tables = words.tables(len(scopes))
+    words.finish()
+    variables = [Variable(str(v), _numerals(size)) for v, size in enumerate(sizes)]
+    # The header is no guide: many MARKOV files hold one conditional table per variable.
+    if _one_each([scope[-1:] for scope in scopes], len(sizes)):
+        layout = Layout.PARENTS_THEN_CHILD
+    elif _one_each([scope[:1] for scope in scopes], len(sizes)):
+        layout, scopes = Layout.CHILD_THEN_PARENTS, [[*scope[1:], scope[0]] for scope in scopes]
+    elif kind.upper() == "MARKOV":
+        raise FormatError(f"{_MARKOV}: its factors are not one table for each variable.")
+    else:
+        raise FormatError("The file does not have exactly one table for each variable.")
+    try:
+        return _build(variables, scopes, tables, layout)
+    except FormatError as error:
+        if kind.upper() != "MARKOV":
+            raise
+        raise FormatError(f"{_MARKOV}, or is damaged. {error}") from None
+
+
+def read_ergo(text: str) -> Network:
+    words = _Words(text)
+    sizes = words.sizes()
+    families = [[*words.scope(len(sizes)), v] for v in range(len(sizes))]
+    tables = words.tables(len(sizes))
+    if words:
+        names = words.take(len(sizes), "the names")
+        labels = [words.take(size, "the labels") for size in sizes]
+    else:
+        names, labels = _numerals(len(sizes)), list(map(_numerals, sizes))
+    words.finish()
+    return _build(list(map(Variable, names, labels)), families, tables, Layout.PARENTS_THEN_CHILD)
+
+
+def with_evidence_files(network: Network, path: Path) -> Network:
+    """Add the cases in `NAME.uai.evid` or `NAME.evid`. A faulty one is reported and left out."""
+    plain = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    cases, repairs = list(network.cases), list(network.repairs)
+    for stem in dict.fromkeys([plain.name, plain.stem]):
+        for file in (path.with_name(f"{stem}.evid"), path.with_name(f"{stem}.evid.gz")):
+            try:
+                if file.is_file():
+                    cases += _read_cases(read_text(file), file.name, network)
+            except (FormatError, OSError) as error:
+                repairs.append(f"The evidence in {file.name} was left out. {error}")
+    return replace(network, cases=tuple(cases), repairs=tuple(repairs))
+
+
+def _read_cases(text: str, name: str, network: Network) -> list[Case]:
+    words = _Words(text)
+    first = parse_count(*_Words(text).take(1, "the evidence"))
+    # The 2010 competition put a count of samples first; the others hold one sample.
+    count = 1 if len(words) == 1 + 2 * first else parse_count(*words.take(1, "the evidence"))
+    samples = [_read_sample(words, network) for _ in range(count)]
+    words.finish()
+    return [
+        Case(name if count == 1 else f"{name} ({number})", sample)
+        for number, sample in enumerate(samples, 1)
+        if sample
+    ]
+
+
+def _read_sample(words: _Words, network: Network) -> Evidence:
+    findings: dict[str, str] = {}
+    for _ in range(parse_count(*words.take(1, "the evidence"))):
+        v, state = map(parse_count, words.take(2, "the evidence"))
+        if v >= len(network.nodes) or state >= network.sizes[v]:
+            raise FormatError(f"The network has no variable {v} with a state {state}.")
+        node = network.nodes[v]
+        if findings.setdefault(node.name, node.states[state]) != node.states[state]:
+            raise FormatError(f"Variable {v} is observed in two states.")
+    return Evidence(findings)
+
+
+def _numerals(count: int) -> list[str]:
+    return list(map(str, range(count)))
+
+
+def _one_each(children: list[list[int]], variables: int) -> bool:
+    return sorted(children) == [[v] for v in range(variables)]
+
+
+def _build(
+    variables: Sequence[Variable], families: list[list[int]], tables: list[Table], layout: Layout
+) -> Network:
+    builder = Builder()
+    for variable in variables:
+        builder.declare(variable)
+    if any(
+        _falls_short(table, len(variables[family[-1]].states), layout)
+        for family, table in zip(families, tables, strict=True)
+    ):
+        builder.row_sums = RowSums.AT_MOST_ONE
+    for family, table in zip(families, tables, strict=True):
+        *parents, child = (variables[v].name for v in family)
+        builder.add_table(child, parents, table, layout)
+    network = builder.build()
+    if not network.evidence_carriers:
+        return network
+    note = (
+        f"Kept {plural(len(network.evidence_carriers), 'table')} with rows that sum to less "
+        "than 1, as evidence built into the network; every answer is conditional on it."
+    )
+    return replace(network, repairs=(note, *network.repairs))
+
+
+def _falls_short(entries: Table, columns: int, layout: Layout) -> bool:
+    """Whether a row lacks more than rounding explains, which marks a linkage file."""
+    if entries.size % columns:
+        return False
+    rows = entries.reshape((-1, columns), order="F" if layout is Layout.CHILD_THEN_PARENTS else "C")
+    return bool((rows.clip(0, 1).sum(axis=1) < 1 - ROUNDING_TOLERANCE).any())
