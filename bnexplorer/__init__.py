@@ -1,1 +1,42 @@
 """Exact inference and exploration for discrete Bayesian networks."""
+
+from bnexplorer.formats import load, save
+from bnexplorer.graphs.relevance import relevance
+from bnexplorer.inference.api import Inference
+from bnexplorer.model import (
+    BNExplorerError,
+    Case,
+    Evidence,
+    FormatError,
+    ImpossibleEvidence,
+    InvalidFinding,
+    InvalidNetwork,
+    Likelihood,
+    Network,
+    Node,
+    Observed,
+    RuledOut,
+    TooLarge,
+    UnknownName,
+)
+
+__all__ = [
+    "BNExplorerError",
+    "Case",
+    "Evidence",
+    "FormatError",
+    "ImpossibleEvidence",
+    "Inference",
+    "InvalidFinding",
+    "InvalidNetwork",
+    "Likelihood",
+    "Network",
+    "Node",
+    "Observed",
+    "RuledOut",
+    "TooLarge",
+    "UnknownName",
+    "load",
+    "relevance",
+    "save",
+]

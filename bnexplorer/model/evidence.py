@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bnexplorer.model.errors import InvalidFinding
 from bnexplorer.model.node import Node, Table
@@ -48,6 +49,13 @@ class Likelihood:
     """How probable what was seen is under each state of the variable."""
 
     weights: tuple[float, ...]
+
+    @classmethod
+    def of(cls, weights: ArrayLike) -> "Likelihood":
+        try:
+            return cls(tuple(np.asarray(weights, dtype=np.float64).ravel().tolist()))
+        except (TypeError, ValueError):
+            raise InvalidFinding("A likelihood is a list of numbers, one per state.") from None
 
     def vector(self, node: Node) -> Table:
         subject = f"The likelihood for {node.name!r}"

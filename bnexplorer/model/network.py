@@ -67,6 +67,13 @@ class Network:
             problem = f"There is no variable {variable!r}"
             raise UnknownName.among(problem, variable, self.variables) from None
 
+    def permutation(self, variables: Iterable[str]) -> list[int]:
+        """The numbers of the variables, which must each be listed once."""
+        numbers = list(map(self.index, variables))
+        if sorted(numbers) != list(range(len(self.nodes))):
+            raise InvalidNetwork("An ordering must list every variable exactly once.")
+        return numbers
+
     def node(self, variable: str) -> Node:
         return self.nodes[self.index(variable)]
 

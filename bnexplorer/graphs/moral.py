@@ -1,0 +1,33 @@
+"""Undirected graphs in which the variables that share a table are neighbours."""
+
+from collections.abc import Collection, Iterable
+from itertools import combinations
+
+from bnexplorer.model import Network
+
+Graph = dict[int, set[int]]
+
+
+def interaction_graph(scopes: Iterable[Collection[int]]) -> Graph:
+    graph: Graph = {}
+    for scope in scopes:
+        for v in scope:
+            if v in graph:
+                graph[v].update(scope)
+            else:
+                graph[v] = set(scope)
+    for v, neighbours in graph.items():
+        neighbours.remove(v)
+    return graph
+
+
+def moral_graph(network: Network) -> Graph:
+    """The DAG with each node's parents married and the directions dropped."""
+    return interaction_graph((v, *parents) for v, parents in enumerate(network.parents))
+
+
+def marriages(network: Network) -> list[tuple[int, int]]:
+    """The edges of the moral graph that are not arcs."""
+    parents = network.parents
+    couples = {pair for family in parents for pair in combinations(sorted(family), 2)}
+    return sorted((a, b) for a, b in couples if a not in parents[b] and b not in parents[a])

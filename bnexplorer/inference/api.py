@@ -1,0 +1,125 @@
+"""The public face of inference: names in, probabilities out."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from numpy.typing import ArrayLike
+
+from bnexplorer.graphs.clique_tree import compile_tree
+from bnexplorer.graphs.ordering import Heuristic
+from bnexplorer.inference.auto import Auto
+from bnexplorer.inference.budget import default_budget
+from bnexplorer.inference.ctp import CliqueTreePropagation
+from bnexplorer.inference.engine import Engine
+from bnexplorer.inference.ve import VariableElimination
+from bnexplorer.model import (
+    Evidence,
+    Finding,
+    Likelihood,
+    Network,
+    Observed,
+    RuledOut,
+    Table,
+    TooLarge,
+    UnknownName,
+)
+
+ENGINES = ("auto", "ve", "ctp")
+
+
+class Inference:
+    """Exact answers about one network, under evidence that may change between questions.
+
+    `memory_budget` is in bytes, by default half of what is free. `heuristic` orders the
+    variables for `ve` and `ctp`. An `ordering` of the whole network gives `ctp` its tree, and
+    spares `auto` its search.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        engine: str = "auto",
+        *,
+        memory_budget: int | None = None,
+        heuristic: Heuristic | None = None,
+        ordering: Sequence[str] | None = None,
+    ) -> None:
+        self.network = network
+        self._findings: dict[str, Finding] = {}
+        budget = default_budget() if memory_budget is None else memory_budget
+        heuristic = Heuristic(heuristic or Heuristic.WEIGHTED_MIN_FILL)
+        self._engine: Engine
+        match engine:
+            case "auto":
+                self._engine = Auto(network, budget)
+            case "ve":
+                self._engine = VariableElimination(network, budget, heuristic)
+            case "ctp":
+                tree = compile_tree(network, heuristic, ordering)
+                self._engine = CliqueTreePropagation(network, budget, tree)
+            case _:
+                raise UnknownName.among(f"There is no engine {engine!r}", engine, ENGINES)
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self._findings)
+
+    def observe(self, variable: str, state: str) -> None:
+        self.set_finding(variable, Observed(state))
+
+    def observe_likelihood(self, variable: str, weights: ArrayLike) -> None:
+        """Weigh each state by how probable it makes what was seen."""
+        self.set_finding(variable, Likelihood.of(weights))
+
+    def rule_out(self, variable: str, *states: str) -> None:
+        self.set_finding(variable, RuledOut(states))
+
+    def clear(self, variable: str | None = None) -> None:
+        """Retract the variable's finding, or every finding."""
+        for name in list(self._findings) if variable is None else [variable]:
+            self.set_finding(name, None)
+
+    def set_finding(self, variable: str, finding: Finding | None) -> None:
+        """Replace whatever finding the variable has."""
+        index = self.network.index(variable)
+        if finding != self._findings.get(variable):
+            self._engine.set_finding(index, finding)
+            if finding is None:
+                del self._findings[variable]
+            else:
+                self._findings[variable] = finding
+
+    def set_evidence(self, evidence: Evidence) -> None:
+        """Replace all the findings, keeping the work that the differences do not touch."""
+        self.network.check(evidence)
+        for variable in {**self._findings, **evidence}:
+            self.set_finding(variable, evidence.get(variable))
+
+    def posteriors(self, variables: Iterable[str] | str | None = None) -> dict[str, Table]:
+        """P(variable | evidence) for each variable given, or for all of them."""
+        names = self._names(variables)
+        tables = self._engine.posteriors(list(map(self.network.index, names)))
+        return dict(zip(names, tables, strict=True))
+
+    def posteriors_within_budget(
+        self, variables: Iterable[str] | None = None
+    ) -> Iterator[tuple[str, Table | TooLarge]]:
+        """Each posterior as it is ready, the earlier variables first, or why it is out of reach."""
+        names = self._names(variables)
+        try:
+            yield from self.posteriors(names).items()
+        except TooLarge:
+            for name in names:
+                try:
+                    yield name, self.posteriors([name])[name]
+                except TooLarge as error:
+                    yield name, error
+
+    def log10_evidence(self) -> float:
+        """log10 P(e). Like every other question, it raises `ImpossibleEvidence` if P(e) is 0."""
+        return self._engine.log_evidence() / math.log(10)
+
+    def _names(self, variables: Iterable[str] | str | None) -> list[str]:
+        if variables is None:
+            return list(self.network.variables)
+        return [variables] if isinstance(variables, str) else list(variables)

@@ -1,0 +1,146 @@
+"""VE against CTP on the same question, click after click."""
+
+import gc
+import statistics
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from bnexplorer.graphs.clique_tree import compile_tree
+from bnexplorer.graphs.ordering import Heuristic
+from bnexplorer.graphs.relevance import relevance
+from bnexplorer.inference.budget import default_budget
+from bnexplorer.inference.ctp import CliqueTreePropagation, Port
+from bnexplorer.inference.ve import VariableElimination
+from bnexplorer.model import Evidence, Network, Table, TooLarge
+
+MOST_REPEATS = 7
+SECONDS_FOR_REPEATS = 0.3
+AGREEMENT = 1e-9
+
+
+@dataclass(frozen=True)
+class Lap:
+    """What one engine spent on the question."""
+
+    seconds: tuple[float, ...]
+    """One time per repeat."""
+    operations: int
+    peak_bytes: int
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.seconds)
+
+
+@dataclass(frozen=True)
+class Race:
+    ve: Lap | TooLarge
+    ctp: Lap | TooLarge
+    difference: float | None
+    """The largest gap between their posteriors, if both answered."""
+    compile_seconds: float
+    pruned: int
+    """The variables that VE left out for every target."""
+    recomputed: frozenset[Port]
+    reused: frozenset[Port]
+    """The messages that the answer rests on and that were there before the question."""
+
+    @property
+    def agree(self) -> bool | None:
+        return None if self.difference is None else self.difference <= AGREEMENT
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Keep the garbage collector's pauses out of a timing, as `timeit` does."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class Comparison:
+    """Keep one for each network, so that CTP carries its messages from question to question."""
+
+    def __init__(
+        self,
+        network: Network,
+        memory_budget: int | None = None,
+        heuristic: Heuristic = Heuristic.WEIGHTED_MIN_FILL,
+        ordering: Sequence[str] | None = None,
+    ) -> None:
+        self.network, self.heuristic = network, heuristic
+        self._budget = default_budget() if memory_budget is None else memory_budget
+        began = perf_counter()
+        self.tree = compile_tree(network, heuristic, ordering)
+        self._ctp = CliqueTreePropagation(network, self._budget, self.tree)
+        self.compile_seconds = perf_counter() - began
+        self._absorbed = Evidence()
+
+    def run(self, evidence: Evidence, targets: Sequence[str]) -> Race:
+        """Time both engines in turn, repeatedly if that is quick. Raises `ImpossibleEvidence`."""
+        self.network.check(evidence)
+        wanted = list(map(self.network.index, targets))
+        before = self._ctp
+        laps: dict[str, Lap | TooLarge] = {}
+        answers: dict[str, list[Table]] = {}
+        after = before
+        deadline = perf_counter() + SECONDS_FOR_REPEATS
+        for _ in range(MOST_REPEATS):
+            ve = VariableElimination(self.network, self._budget, self.heuristic)
+            ctp = before.copy()  # every repeat starts from the same messages
+            contestants = (("ve", ve, Evidence()), ("ctp", ctp, self._absorbed))
+            for name, engine, held in contestants:
+                if isinstance(so_far := laps.get(name), TooLarge):
+                    continue
+                try:
+                    answers[name], lap = _time(engine, held, evidence, wanted)
+                except TooLarge as error:
+                    laps[name] = error.with_traceback(None)
+                else:
+                    laps[name] = (
+                        replace(lap, seconds=so_far.seconds + lap.seconds) if so_far else lap
+                    )
+                    after = ctp if engine is ctp else after
+            if perf_counter() > deadline:
+                break
+        if after is not before:
+            self._ctp, self._absorbed = after, evidence
+        recomputed = frozenset(p for p, m in after.ports.items() if m is not before.ports.get(p))
+        found = relevance(self.network, targets, evidence)
+        return Race(
+            laps["ve"],
+            laps["ctp"],
+            _difference(answers["ve"], answers["ctp"]) if len(answers) == 2 else None,
+            self.compile_seconds,
+            len(found.barren) + len(found.separated),
+            recomputed,
+            frozenset(after.ports_towards(wanted) - recomputed if "ctp" in answers else ()),
+        )
+
+
+def _time(
+    engine: VariableElimination | CliqueTreePropagation,
+    held: Evidence,
+    evidence: Evidence,
+    targets: list[int],
+) -> tuple[list[Table], Lap]:
+    changed = [name for name in {**held, **evidence} if held.get(name) != evidence.get(name)]
+    with collector_paused():
+        began = perf_counter()
+        for name in changed:
+            engine.set_finding(engine.network.index(name), evidence.get(name))
+        answers = [engine.posterior(target) for target in targets]
+        seconds = perf_counter() - began
+    return answers, Lap((seconds,), engine.work.operations, engine.work.peak_bytes)
+
+
+def _difference(ours: list[Table], theirs: list[Table]) -> float:
+    return max((float(np.abs(a - b).max()) for a, b in zip(ours, theirs, strict=True)), default=0.0)

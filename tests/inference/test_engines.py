@@ -1,0 +1,97 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bnexplorer import ImpossibleEvidence, Inference, Network, Node, TooLarge
+from bnexplorer.graphs.ordering import Heuristic
+from tests import oracle
+
+every_engine = pytest.mark.parametrize("engine", ["auto", "ve", "ctp"])
+STATES = ["yes", "no"]
+
+
+def follow_random_changes(inference, rng, changes=12):
+    """Change the evidence at random, checking a few or all posteriors after each change."""
+    network = inference.network
+    for _ in range(changes):
+        node = network.nodes[rng.integers(len(network.nodes))]
+        finding = None if rng.random() < 0.35 else oracle.random_finding(rng, node)
+        inference.set_finding(node.name, finding)
+        asked = rng.permutation(network.variables)[: rng.choice([1, 2, 99])].tolist()
+        total = oracle.joint(network, inference.evidence).sum()
+        if total == 0:
+            with pytest.raises(ImpossibleEvidence):
+                inference.posteriors(asked)
+            inference.clear(node.name)
+            continue
+        expected = oracle.posteriors(network, inference.evidence)
+        for name, found in inference.posteriors(asked).items():
+            np.testing.assert_allclose(found, expected[name], atol=1e-12)
+            found[:] = -1  # what the caller does with an answer must not reach the next one
+        if rng.random() < 0.5:
+            assert inference.log10_evidence() == pytest.approx(math.log10(total), abs=1e-10)
+
+
+@every_engine
+@given(seed=st.integers(0, 10**6), heuristic=st.sampled_from(Heuristic))
+def test_changing_evidence_agrees_with_enumeration(engine, seed, heuristic):
+    network = oracle.random_network(seed, variables=9)
+    follow_random_changes(
+        Inference(network, engine, heuristic=heuristic), np.random.default_rng(seed)
+    )
+
+
+@every_engine
+def test_a_state_that_underflows_half_way_can_still_win(engine):
+    tables = [[[0.99, 0.01], [0.01, 0.99]]] * 200 + [[[0.01, 0.99], [0.99, 0.01]]] * 201
+    signs = [Node(f"s{i}", STATES, ["cause"], table) for i, table in enumerate(tables)]
+    inference = Inference(Network([Node("cause", STATES, [], [0.5, 0.5]), *signs]), engine)
+    for sign in signs:
+        inference.observe(sign.name, "yes")
+    np.testing.assert_allclose(inference.posteriors("cause")["cause"], [0.01, 0.99])
+    assert inference.log10_evidence() == pytest.approx(math.log10(0.5) + 200 * math.log10(0.0099))
+
+
+@every_engine
+def test_a_chain_deeper_than_the_recursion_limit(engine):
+    stay, length = 0.9999, 2500
+    step = [[stay, 1 - stay], [1 - stay, stay]]
+    chain = [Node(f"x{i + 1}", STATES, [f"x{i}"], step) for i in range(length)]
+    inference = Inference(Network([Node("x0", STATES, [], [0.5, 0.5]), *chain]), engine)
+    inference.observe(f"x{length}", "yes")
+    assert inference.posteriors("x0")["x0"][0] == pytest.approx((1 + (2 * stay - 1) ** length) / 2)
+
+
+def all_pairs(roots):
+    """A child for every pair of roots, so the roots form one clique."""
+    table = [[0.9, 0.1], [0.5, 0.5], [0.4, 0.6], [0.2, 0.8]]
+    return Network(
+        [Node(f"r{i}", STATES, [], [0.3, 0.7]) for i in range(roots)]
+        + [
+            Node(f"c{j}_{i}", STATES, [f"r{j}", f"r{i}"], table)
+            for i in range(roots)
+            for j in range(i)
+        ]
+    )
+
+
+@pytest.mark.parametrize("engine", ["auto", "ve"])
+def test_pruning_answers_where_no_tree_fits(engine):
+    inference = Inference(all_pairs(40), engine)
+    inference.observe("c0_1", "yes")
+    assert inference.posteriors("r0")["r0"][0] == pytest.approx(0.186 / (0.186 + 0.182))
+
+
+def test_a_tree_over_the_budget_is_refused_with_its_size():
+    with pytest.raises(TooLarge) as refusal:
+        Inference(all_pairs(40), "ctp").posteriors("r0")
+    assert refusal.value.needed > 8 * 2**38
+
+
+@every_engine
+def test_an_empty_network_has_nothing_to_say(engine):
+    inference = Inference(Network(), engine)
+    assert (inference.posteriors(), inference.log10_evidence()) == ({}, 0)
