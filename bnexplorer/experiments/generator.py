@@ -35,21 +35,30 @@ class Recipe:
         require_within("The mean number of parents", self.mean_parents, 0, MOST_MEAN_PARENTS)
         require_within("The mean number of states", self.mean_states, 2, MOST_MEAN_STATES)
         require_within("The seed", self.seed, 0, LARGEST_SEED)
+        room = _room_for_parents(self.variables)
+        if self.arcs > room.sum():
+            raise InvalidSetting(
+                f"{self.variables} variables in levels have room for a mean of "
+                f"{room.mean():.2f} parents, not {self.mean_parents:g}."
+            )
+
+    @property
+    def arcs(self) -> int:
+        return round(self.mean_parents * self.variables)
 
 
 def generate(recipe: Recipe) -> Network:
     """A network whose means are as near to the recipe's as whole numbers allow."""
     rng = np.random.default_rng(recipe.seed)
     count = recipe.variables
-    ends = np.rint(np.cumsum(list(_LEVELS.values())) * count).astype(int)
-    widths = np.diff(ends, prepend=0)
+    widths = _level_widths(count)
     names = [f"{kind} {i + 1}" for kind, n in zip(_LEVELS, widths, strict=True) for i in range(n)]
     levels = np.repeat(np.arange(len(widths)), widths)
-    above = (ends - widths)[levels]
+    above = np.searchsorted(levels, levels)
 
     extra_states = round((recipe.mean_states - 2) * count)
     sizes = 2 + _share_out(rng, extra_states, np.full(count, max(_STATES) - 2))
-    in_degrees = _in_degrees(rng, recipe, np.minimum(above, _MOST_PARENTS))
+    in_degrees = _in_degrees(rng, recipe.arcs, _room_for_parents(count))
 
     nodes = []
     for v, name in enumerate(names):
@@ -68,14 +77,18 @@ def generate(recipe: Recipe) -> Network:
     )
 
 
-def _in_degrees(rng: np.random.Generator, recipe: Recipe, room: np.ndarray) -> np.ndarray:
+def _level_widths(variables: int) -> np.ndarray:
+    ends = np.rint(np.cumsum(list(_LEVELS.values())) * variables).astype(int)
+    return np.diff(ends, prepend=0)
+
+
+def _room_for_parents(variables: int) -> np.ndarray:
+    widths = _level_widths(variables)
+    return np.repeat(np.minimum(widths.cumsum() - widths, _MOST_PARENTS), widths)
+
+
+def _in_degrees(rng: np.random.Generator, arcs: int, room: np.ndarray) -> np.ndarray:
     """Parent counts. Every variable below the top gets one before any gets a second."""
-    arcs = round(recipe.mean_parents * recipe.variables)
-    if arcs > room.sum():
-        raise InvalidSetting(
-            f"{recipe.variables} variables in levels have room for a mean of "
-            f"{room.mean():.2f} parents, not {recipe.mean_parents:g}."
-        )
     first = _share_out(rng, min(arcs, int(np.count_nonzero(room))), np.minimum(room, 1))
     degrees: np.ndarray = first + _share_out(rng, arcs - first.sum(), room - first)
     return degrees

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QVBoxLayout, QWidget
 
 from bnexplorer.gui.theme import LIGHT, Theme, mix
 from bnexplorer.model import Table
@@ -67,6 +67,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, places: list[float], scale: float, spacing: float) -> list[str]:
         return [self.text(10**place if self.log else place) for place in places]
 
+    def describe(self, caption: str, text: Format | None = None) -> None:
+        """Change the caption, and with `text` how the values read."""
+        self.caption, self.text = caption, text or self.text
+        self.setLabel(escape(caption), **self.labelStyle)
+
     def set_theme(self, theme: Theme) -> None:
         self.setPen(theme.border)
         self.setTickPen(mix(theme.surface, theme.border, 0.55))
@@ -86,6 +91,7 @@ class Plot(QWidget):
         log_x: bool = False,
         log_y: bool = False,
         whole_x: bool = False,
+        whole_y: bool = False,
         x_format: Format = "{:g}".format,
         y_format: Format = "{:g}".format,
         legend: bool = True,
@@ -94,7 +100,7 @@ class Plot(QWidget):
         self.theme = LIGHT
         self.title = title
         self.x_axis = Axis("bottom", x_label, x_format, log_x, whole_x)
-        self.y_axis = Axis("left", y_label, y_format, log_y, whole=False)
+        self.y_axis = Axis("left", y_label, y_format, log_y, whole_y)
         self.view = pg.PlotWidget(
             axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
         )
@@ -158,13 +164,21 @@ class Plot(QWidget):
         self._add(series, name)
 
     def bars(
-        self, xs: ArrayLike, heights: ArrayLike, colour: str, name: str = "", *, width: float = 0.8
+        self,
+        xs: ArrayLike,
+        heights: ArrayLike,
+        colour: str,
+        name: str = "",
+        *,
+        width: float = 0.8,
+        base: float = 0,
     ) -> None:
-        """Bars that rise from 0 on a linear y axis. `width` is in decades if x is logarithmic."""
+        """Bars that rise from `base` on a linear y axis. `width` is in decades if x is logarithmic."""
         places = self.x_axis.place(xs)
         pen = pg.mkPen(None)
         self._add(
-            pg.BarGraphItem(x=places, height=heights, width=width, brush=colour, pen=pen), name
+            pg.BarGraphItem(x=places, y0=base, height=heights, width=width, brush=colour, pen=pen),
+            name,
         )
 
     def rule(self, colour: str, *, x: float | None = None, y: float | None = None) -> None:
@@ -185,6 +199,23 @@ class Plot(QWidget):
     def mark(self, axis: Axis, values: Sequence[float], texts: Sequence[str]) -> None:
         """Put an axis's ticks at these values alone."""
         axis.setTicks([list(zip(axis.place(values).tolist(), texts, strict=True))])
+
+    def span(self, xs: ArrayLike, ys: ArrayLike, padding: float = 0.05) -> None:
+        """Show the range of these values, rather than that of the marks."""
+        for axis, values, show in (
+            (self.x_axis, xs, self.item.setXRange),
+            (self.y_axis, ys, self.item.setYRange),
+        ):
+            places = axis.place(values)
+            if (finite := places[np.isfinite(places)]).size:
+                show(finite.min(), finite.max(), padding=padding)
+
+    def settle(self) -> None:
+        """Lay out a plot that is not on screen. Axes learn their width only by being painted."""
+        for _ in range(2):
+            self.view.grab()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
 
     def _add(self, item: Any, name: str = "") -> None:
         self.item.addItem(item)

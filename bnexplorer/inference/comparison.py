@@ -101,7 +101,7 @@ class Comparison:
                 if isinstance(so_far := laps.get(name), TooLarge):
                     continue
                 try:
-                    answers[name], lap = _time(engine, held, evidence, wanted)
+                    answers[name], lap = time_lap(engine, held, evidence, wanted)
                 except TooLarge as error:
                     laps[name] = error.with_traceback(None)
                 else:
@@ -118,7 +118,7 @@ class Comparison:
         return Race(
             laps["ve"],
             laps["ctp"],
-            _difference(answers["ve"], answers["ctp"]) if len(answers) == 2 else None,
+            largest_gap(answers["ve"], answers["ctp"]) if len(answers) == 2 else None,
             self.compile_seconds,
             len(found.barren) + len(found.separated),
             recomputed,
@@ -126,12 +126,13 @@ class Comparison:
         )
 
 
-def _time(
+def time_lap(
     engine: VariableElimination | CliqueTreePropagation,
     held: Evidence,
     evidence: Evidence,
     targets: list[int],
 ) -> tuple[list[Table], Lap]:
+    """Time the change from the `held` evidence and the queries. The tally is the engine's own."""
     changed = [name for name in {**held, **evidence} if held.get(name) != evidence.get(name)]
     with collector_paused():
         began = perf_counter()
@@ -142,5 +143,5 @@ def _time(
     return answers, Lap((seconds,), engine.work.operations, engine.work.peak_bytes)
 
 
-def _difference(ours: list[Table], theirs: list[Table]) -> float:
+def largest_gap(ours: list[Table], theirs: list[Table]) -> float:
     return max((float(np.abs(a - b).max()) for a, b in zip(ours, theirs, strict=True)), default=0.0)

@@ -1,0 +1,93 @@
+"""What an experiment measures. Everything here can be sent between processes."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bnexplorer.experiments.settings import Settings
+from bnexplorer.model import TooLarge
+
+
+class Experiment(StrEnum):
+    FIXED = "fixed"
+    CHANGING = "changing"
+    VE_ALONE = "ve-alone"
+
+    @property
+    def label(self) -> str:
+        return "VE alone" if self is Experiment.VE_ALONE else f"{self.title()} observations"
+
+
+COMPARED = (Experiment.FIXED, Experiment.CHANGING)
+
+
+class Engine(StrEnum):
+    VE = "VE"
+    CTP = "CTP"
+
+
+class Measure(StrEnum):
+    TIME = "time"
+    OPERATIONS = "operations"
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What one engine spent on one set, as running totals after each query."""
+
+    seconds: tuple[float, ...]
+    operations: tuple[int, ...]
+    peak_bytes: int
+
+    def running(self, measure: Measure) -> tuple[float, ...]:
+        return self.seconds if measure is Measure.TIME else self.operations
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One set of observations and queries, put to each engine."""
+
+    experiment: Experiment
+    observations: int
+    queries: int
+    number: int
+    """The set's number, from 1."""
+    costs: dict[Engine, Cost | TooLarge]
+    difference: float | None = None
+    """The largest gap between the engines' posteriors, if both answered."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What holds for a whole run."""
+
+    network: str
+    variables: int
+    settings: Settings
+    """As fitted to the network."""
+    memory_budget: int
+    compile_seconds: float
+    largest_clique: int
+    """In cells."""
+
+
+@dataclass
+class Results:
+    """The trials of a run so far."""
+
+    setup: Setup
+    trials: list[Trial] = field(default_factory=list, init=False)
+    _cells: dict[tuple[Experiment, int, int], list[Trial]] = field(
+        default_factory=lambda: defaultdict(list), init=False, repr=False
+    )
+
+    def add(self, trial: Trial) -> None:
+        self.trials.append(trial)
+        self._cells[trial.experiment, trial.observations, trial.queries].append(trial)
+
+    def cell(self, experiment: Experiment, observations: int, queries: int) -> list[Trial]:
+        return self._cells.get((experiment, observations, queries), [])
+
+    @property
+    def complete(self) -> bool:
+        return len(self.trials) == self.setup.settings.trials

@@ -1,0 +1,75 @@
+"""Forward sampling, and random questions whose observations are possible."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnexplorer.model import BNExplorerError, Evidence, Network
+from bnexplorer.model.progress import checkpoint
+
+Worlds = NDArray[np.intp]
+
+_BATCH = 256
+_MOST_EMPTY_BATCHES = 40
+
+
+def forward_sample(network: Network, rng: np.random.Generator, count: int) -> Worlds:
+    """A row of state numbers per sample, each variable drawn given its parents.
+
+    Findings built into the tables can rule a sample out. It is then dropped, so that fewer
+    than `count` may come back.
+    """
+    worlds = np.zeros((count, len(network.nodes)), dtype=np.intp)
+    possible = np.ones(count, dtype=bool)
+    for v in network.topological_order:
+        rows = np.zeros(count, dtype=np.intp)
+        for parent in network.parents[v]:
+            rows = rows * network.sizes[parent] + worlds[:, parent]
+        cumulative = network.nodes[v].table[rows].cumsum(axis=1)
+        totals = cumulative[:, -1:]
+        worlds[:, v] = (cumulative > rng.random((count, 1)) * totals).argmax(axis=1)
+        possible &= totals[:, 0] > 0
+    return worlds[possible]
+
+
+@dataclass(frozen=True)
+class Question:
+    targets: tuple[str, ...]
+    evidence: Evidence
+    changed: Evidence
+    """The evidence with one observation replaced by an observation of another variable."""
+
+
+class Questions:
+    """Random questions. A seed gives the same ones, in the same order."""
+
+    def __init__(self, network: Network, seed: int | tuple[int, ...]) -> None:
+        self._network = network
+        self._rng = np.random.default_rng(seed)
+        self._worlds = self._sample_forever()
+
+    def draw(self, observations: int, queries: int) -> Question:
+        nodes, world = self._network.nodes, next(self._worlds)
+        chosen = self._rng.choice(len(nodes), queries + observations + 1, replace=False)
+        # The order is random, so the first observation is as good as any to replace.
+        findings = [(nodes[v].name, nodes[v].states[world[v]]) for v in chosen[queries:]]
+        targets = tuple(nodes[v].name for v in chosen[:queries])
+        return Question(targets, Evidence(findings[:-1]), Evidence(findings[1:]))
+
+    def draw_single(self, most_observations: int) -> Question:
+        """One query, with any number of observations up to the most."""
+        return self.draw(int(self._rng.integers(most_observations + 1)), 1)
+
+    def _sample_forever(self) -> Iterator[Worlds]:
+        empty_batches = 0
+        while empty_batches < _MOST_EMPTY_BATCHES:
+            checkpoint()
+            worlds = forward_sample(self._network, self._rng, _BATCH)
+            empty_batches = 0 if len(worlds) else empty_batches + 1
+            yield from worlds
+        raise BNExplorerError(
+            "No observations can be drawn: the findings built into the tables rule out "
+            "nearly every sample."
+        )

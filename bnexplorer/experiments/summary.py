@@ -1,0 +1,162 @@
+"""Means, who wins where, and the break-even number of queries."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnexplorer.experiments.results import (
+    COMPARED,
+    Cost,
+    Engine,
+    Experiment,
+    Measure,
+    Results,
+    Trial,
+)
+from bnexplorer.inference.comparison import AGREEMENT
+from bnexplorer.model import Table, TooLarge
+from bnexplorer.model.display import format_bytes, format_count, format_seconds, plural
+
+FORMATS = {Measure.TIME: format_seconds, Measure.OPERATIONS: format_count}
+TIE = 1.1
+"""Means within this factor of each other count as level."""
+
+
+def totals(trials: list[Trial], engine: Engine, measure: Measure) -> Table:
+    """Each trial's cost for all its queries, with NaN where the engine did not fit."""
+    costs = (trial.costs[engine] for trial in trials)
+    return np.array([c.running(measure)[-1] if isinstance(c, Cost) else np.nan for c in costs])
+
+
+def mean(trials: list[Trial], engine: Engine, measure: Measure) -> float:
+    """NaN unless the engine fitted every time: a mean of its easy sets alone would flatter it."""
+    return float(totals(trials, engine, measure).mean()) if trials else math.nan
+
+
+@dataclass(frozen=True)
+class Verdict:
+    winner: Engine | None
+    factor: float | None
+    """The greater mean over the lesser, or None if an engine did not fit."""
+
+    def __str__(self) -> str:
+        if self.factor is None:
+            return f"only {self.winner} fits" if self.winner else "neither fits"
+        if self.winner is None:
+            return "level"
+        if math.isinf(self.factor):
+            return str(self.winner)
+        times = f"{self.factor:.1f}" if self.factor < 10 else format_count(self.factor)
+        return f"{self.winner} {times}×"
+
+
+def verdict(trials: list[Trial], measure: Measure) -> Verdict:
+    """Which engine was cheaper on average, over one or more trials."""
+    means = {engine: mean(trials, engine, measure) for engine in Engine}
+    fitting = [engine for engine in Engine if not math.isnan(means[engine])]
+    if len(fitting) < 2:
+        return Verdict(next(iter(fitting), None), None)
+    winner, loser = sorted(fitting, key=means.__getitem__)
+    if not means[winner]:
+        return Verdict(winner, math.inf) if means[loser] else Verdict(None, 1)
+    factor = means[loser] / means[winner]
+    return Verdict(winner if factor >= TIE else None, factor)
+
+
+def break_even(
+    results: Results, experiment: Experiment, observations: int, measure: Measure
+) -> float | None:
+    """The number of queries from which CTP stays at least as cheap as VE, on average.
+
+    It is read from the running totals of the longest sets, not extrapolated: infinity if VE is
+    still ahead at their end, and None if they have not run or an engine did not fit.
+    """
+    queries = results.setup.settings.queries[-1]
+    leads = []
+    for trial in results.cell(experiment, observations, queries):
+        ve, ctp = trial.costs[Engine.VE], trial.costs[Engine.CTP]
+        if not (isinstance(ve, Cost) and isinstance(ctp, Cost)):
+            return None
+        leads.append(np.subtract(ctp.running(measure), ve.running(measure), dtype=float))
+    if not leads:
+        return None
+    last_ahead = int(max(np.flatnonzero(np.mean(leads, axis=0) > 0) + 1, default=0))
+    return math.inf if last_ahead == queries else last_ahead + 1
+
+
+def describe_break_even(
+    results: Results, experiment: Experiment, observations: int, measure: Measure
+) -> str:
+    queries = break_even(results, experiment, observations, measure)
+    if queries is None:
+        return "–"
+    return f"over {results.setup.settings.queries[-1]}" if math.isinf(queries) else f"{queries}"
+
+
+def describe_situation(observations: int, queries: int) -> str:
+    return f"{plural(observations, 'observation')} and {plural(queries, 'query', 'queries')}"
+
+
+def ve_alone(results: Results) -> list[Trial]:
+    return [trial for trial in results.trials if trial.experiment is Experiment.VE_ALONE]
+
+
+def conclusions(results: Results, measure: Measure = Measure.TIME) -> list[str]:
+    """The run so far, in a few sentences."""
+    setup = results.setup
+    sentences = [
+        *(_winners(results, experiment, measure) for experiment in COMPARED),
+        *(_refusals(results, engine) for engine in Engine),
+        _single_queries(results, measure),
+        _agreement(results),
+        f"Compiling the clique tree took {format_seconds(setup.compile_seconds)}, counted apart; "
+        f"its largest clique has {format_count(setup.largest_clique)} cells.",
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def _winners(results: Results, experiment: Experiment, measure: Measure) -> str:
+    settings = results.setup.settings
+    cells = [
+        results.cell(experiment, n, m) for n in settings.observations for m in settings.queries
+    ]
+    winners = [verdict(trials, measure).winner for trials in cells if trials]
+    if not winners:
+        return ""
+    return (
+        f"{experiment.label}, by {measure}: VE wins {winners.count(Engine.VE)} and "
+        f"CTP {winners.count(Engine.CTP)} of {plural(len(winners), 'situation')}."
+    )
+
+
+def _refusals(results: Results, engine: Engine) -> str:
+    costs = [trial.costs[engine] for trial in results.trials if engine in trial.costs]
+    needs = [cost.needed for cost in costs if isinstance(cost, TooLarge)]
+    if not needs:
+        return ""
+    return (
+        f"{engine} did not fit in {format_bytes(results.setup.memory_budget)} in {len(needs):,} "
+        f"of {plural(len(costs), 'trial')}; it asked for up to {format_bytes(max(needs))}."
+    )
+
+
+def _single_queries(results: Results, measure: Measure) -> str:
+    costs = totals(ve_alone(results), Engine.VE, measure)
+    answered, text = costs[~np.isnan(costs)], FORMATS[measure]
+    if not answered.size:
+        return ""
+    unit = " operations" if measure is Measure.OPERATIONS else ""
+    return (
+        f"VE alone answered {plural(answered.size, 'random query', 'random queries')} in "
+        f"{text(answered.mean())}{unit} on average, and {text(answered.max())} at worst."
+    )
+
+
+def _agreement(results: Results) -> str:
+    gaps = np.array([t.difference for t in results.trials if t.difference is not None])
+    if not gaps.size:
+        return ""
+    if wrong := np.count_nonzero(~(gaps <= AGREEMENT)):
+        return f"The engines DISAGREE in {plural(int(wrong), 'trial')}, by up to {gaps.max():.1e}."
+    return f"The engines agree in all {gaps.size:,} trials compared."

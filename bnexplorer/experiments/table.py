@@ -1,0 +1,45 @@
+"""A run as CSV: a row per trial and engine, each with the settings that repeat it."""
+
+import csv
+import io
+
+from bnexplorer.experiments.results import Cost, Results
+from bnexplorer.model import TooLarge
+
+COLUMNS = (
+    *("experiment", "observations", "queries", "set", "engine"),
+    *("fits", "seconds", "operations", "bytes", "difference"),
+    *("network", "seed", "sets", "ve_queries", "observation_grid", "query_grid"),
+    *("heuristic", "memory_budget", "compile_seconds"),
+)
+
+
+def as_csv(results: Results) -> str:
+    setup, settings = results.setup, results.setup.settings
+    # A spreadsheet would run a name that starts like a formula.
+    quote = "'" if setup.network.lstrip().startswith(("=", "+", "-", "@")) else ""
+    shared = (
+        quote + setup.network,
+        settings.seed,
+        settings.sets,
+        settings.ve_queries,
+        " ".join(map(str, settings.observations)),
+        " ".join(map(str, settings.queries)),
+        settings.heuristic.value,
+        setup.memory_budget,
+        setup.compile_seconds,
+    )
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for trial in results.trials:
+        situation = trial.experiment, trial.observations, trial.queries, trial.number
+        for engine, cost in trial.costs.items():
+            writer.writerow((*situation, engine, *_spent(cost), trial.difference, *shared))
+    return text.getvalue()
+
+
+def _spent(cost: Cost | TooLarge) -> tuple[object, ...]:
+    if isinstance(cost, TooLarge):
+        return "no", None, None, cost.needed
+    return "yes", cost.seconds[-1], cost.operations[-1], cost.peak_bytes
