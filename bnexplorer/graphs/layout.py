@@ -1,0 +1,178 @@
+"""Where the nodes of a network, and the cliques of its tree, are drawn.
+
+Units are pixels at 100 % zoom, with y growing downwards.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from bnexplorer.graphs import placement
+from bnexplorer.graphs.clique_tree import CliqueTree
+from bnexplorer.graphs.footprint import SEPARATOR_ROOM, Size, clique_grid, node_size
+from bnexplorer.graphs.placement import GAP, Arc
+from bnexplorer.model import Network, Position
+from bnexplorer.model.progress import checkpoint
+
+Key = TypeVar("Key", str, int)
+Route = tuple[Position, ...]
+"""The control points of a chain of cubic Bézier curves, then the tip of the arrow."""
+
+DOT_LIMIT = 9000
+"""The most nodes, plus ranks crossed by arcs, that dot lays out in a few seconds."""
+_ROUTING_LIMIT = 2500
+_POINTS_PER_INCH = 72
+_RANK_GAP = 40
+
+
+@dataclass(frozen=True)
+class Layout(Generic[Key]):
+    """Centres by variable name or clique number. Whatever has no position is not drawn."""
+
+    positions: Mapping[Key, Position]
+    routes: Mapping[tuple[Key, Key], Route] = field(default_factory=dict)
+
+    def moved(self, positions: Mapping[Key, Position]) -> "Layout[Key]":
+        """The layout with these new centres, and without the routes that led to the old ones."""
+        routes = {
+            (tail, head): route
+            for (tail, head), route in self.routes.items()
+            if tail not in positions and head not in positions
+        }
+        return Layout({**self.positions, **positions}, routes)
+
+
+def layout_network(
+    network: Network,
+    *,
+    automatic: bool = False,
+    only: Collection[str] | None = None,
+    dot_limit: int = DOT_LIMIT,
+) -> Layout[str]:
+    """The author's arrangement if there is one, or else ranks with every arc pointing down.
+
+    dot holds the interpreter while it works, so a window calls this in another process.
+    """
+    checkpoint("Laying out the network")
+    nodes = [network.nodes[v] for v in network.topological_order]
+    nodes = [node for node in nodes if only is None or node.name in only]
+    if not nodes:
+        return Layout({})
+    names = [node.name for node in nodes]
+    sizes = [node_size(node) for node in nodes]
+    authored = [node.position for node in nodes if node.position]
+    if not automatic and len(authored) == len(nodes) and (spread := _spread(authored, sizes)):
+        return Layout(dict(zip(names, spread, strict=True)))
+
+    number = {name: v for v, name in enumerate(names)}
+    arcs = [(number[p], v) for v, node in enumerate(nodes) for p in node.parents if p in number]
+    centres, routes = _arrange(sizes, arcs, dot_limit)
+    return Layout(
+        dict(zip(names, centres, strict=True)),
+        {(names[tail], names[head]): route for (tail, head), route in routes.items()},
+    )
+
+
+def layout_tree(network: Network, tree: CliqueTree) -> Layout[int]:
+    """A tidy tree that hangs from its central clique."""
+    grids = [clique_grid([network.variables[v] for v in clique]) for clique in tree.cliques]
+    if not grids:
+        return Layout({})
+    sizes = [grid.size for grid in grids]
+    xs, depths = placement.tidy_tree(placement.hang(tree.neighbours), sizes)
+    centres = placement.fold(xs, depths, sizes, SEPARATOR_ROOM + 34, SEPARATOR_ROOM + 16)
+    return Layout(dict(enumerate(centres)))
+
+
+def _arrange(
+    sizes: Sequence[Size], arcs: Sequence[Arc], dot_limit: int
+) -> tuple[list[Position], dict[Arc, Route]]:
+    ranks = placement.ranks(len(sizes), arcs)
+    work = len(sizes) + sum(ranks[head] - ranks[tail] for tail, head in arcs)
+    if work > dot_limit:
+        xs = placement.barycentres(ranks, arcs, sizes)
+    else:
+        routed = work <= _ROUTING_LIMIT
+        centres, routes = _dot(sizes, arcs, routed=routed)
+        aspect = placement.aspect(centres, sizes)
+        if routed and aspect > 2.2:
+            centres, routes = _dot(sizes, arcs, stagger=3)
+        elif routed and aspect < 1.3:
+            # Width is going spare, so leave room for the marriages between neighbours.
+            centres, routes = _dot(sizes, arcs, gap=2.4 * GAP)
+        if routed and not placement.is_ribbon(centres, sizes):
+            return centres, routes
+        rank_at = {y: rank for rank, y in enumerate(sorted({round(y) for _, y in centres}))}
+        xs, ranks = [x for x, _ in centres], [rank_at[round(y)] for _, y in centres]
+    return placement.fold(xs, ranks, sizes, 2 * _RANK_GAP, GAP), {}
+
+
+def _dot(
+    sizes: Sequence[Size],
+    arcs: Sequence[Arc],
+    *,
+    routed: bool = True,
+    stagger: int = 1,
+    gap: float = GAP,
+) -> tuple[list[Position], dict[Arc, Route]]:
+    """dot sees only numbers, never a name. Sibling leaves are dealt over `stagger` ranks."""
+    import pygraphviz  # Slow to load, and only the process that lays out needs it.
+
+    graph = pygraphviz.AGraph(
+        directed=True,
+        nodesep=gap / _POINTS_PER_INCH,
+        ranksep=_RANK_GAP / _POINTS_PER_INCH,
+        splines="spline" if routed else "none",
+        nslimit=20 if routed else 2,
+        mclimit=2 if routed else 0.5,
+    )
+    graph.node_attr.update(shape="box", fixedsize="true", label="")
+    for v, (width, height) in enumerate(sizes):
+        graph.add_node(v, width=width / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH)
+    lengths = placement.staggered(arcs, stagger)
+    for arc in arcs:
+        graph.add_edge(*arc, minlen=lengths.get(arc, 1))
+    graph.layout("dot")
+    centres = [_point(graph.get_node(v).attr["pos"]) for v in range(len(sizes))]
+    routes = {}
+    for arc in arcs if routed else ():
+        if spline := graph.get_edge(*arc).attr["pos"]:
+            tip, *controls = spline.removeprefix("e,").split()
+            routes[arc] = tuple(map(_point, [*controls, tip]))
+    graph.close()
+    return centres, routes
+
+
+def _point(text: str) -> Position:
+    x, y = text.split(",")
+    return float(x), -float(y)
+
+
+def _spread(authored: Sequence[Position], sizes: Sequence[Size]) -> list[Position] | None:
+    """The author's picture, scaled to make room for our nodes. None if it is no picture."""
+    centres, room = np.array(authored), np.array(sizes) + GAP
+    if not np.isfinite(centres).all() or 2 * len(set(authored)) <= len(authored):
+        return None
+    needs = np.zeros((len(centres), 2))
+    # Authors' nodes are flatter than ours, so the two axes stretch by different amounts.
+    for v in range(len(centres) - 1):
+        with np.errstate(divide="ignore"):
+            factors = (room[v] + room[v + 1 :]) / 2 / np.abs(centres[v + 1 :] - centres[v])
+        sideways = factors[:, 0] < factors[:, 1]
+        needs[v] = factors[sideways, 0].max(initial=0), factors[~sideways, 1].max(initial=0)
+    # A few nodes that nearly coincide are nudged apart instead of blowing up the whole picture.
+    scale = np.zeros(2)
+    for axis, need in enumerate(needs.T):
+        if len(finite := need[(need > 0) & (need < math.inf)]):
+            scale[axis] = min(finite.max(), 1.6 * np.quantile(finite, 0.75, method="lower"))
+    centres = centres * np.maximum(scale, 0.6 * scale.max() or 1)
+    order = np.argsort(centres[:, 1], kind="stable")
+    centres, room = centres[order], room[order] - 1e-6
+    for v in range(1, len(centres)):
+        reach = (room[:v] + room[v]) / 2
+        column = np.abs(centres[:v, 0] - centres[v, 0]) < reach[:, 0] - GAP / 2
+        centres[v, 1] = (centres[:v, 1] + reach[:, 1])[column].max(initial=centres[v, 1])
+    return [(x, y) for x, y in centres[np.argsort(order)].tolist()]

@@ -1,0 +1,229 @@
+"""The clique tree: each clique hangs from its separator, with the messages that cross it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
+
+from bnexplorer.graphs.clique_tree import CliqueTree
+from bnexplorer.graphs.footprint import (
+    CHIP,
+    HEADER,
+    MOST_CHIPS,
+    PADDING,
+    SEPARATOR_ROOM,
+    clique_grid,
+)
+from bnexplorer.graphs.layout import Layout
+from bnexplorer.graphs.placement import hang
+from bnexplorer.gui.canvas.display import Display, Role
+from bnexplorer.gui.canvas.edges import Shape, Stroke, arrowhead
+from bnexplorer.gui.canvas.ink import Detail, Ink, text_width, tone
+from bnexplorer.gui.canvas.scene import Hit, Part, Scene, tooltip_html
+from bnexplorer.gui.theme import mix
+from bnexplorer.model import Network
+from bnexplorer.model.display import format_count, plural
+
+_PILL = 19
+_LEGIBLE_ZOOM = 0.33
+_MOST_LISTED = 60
+
+
+class CliqueScene(Scene):
+    def __init__(
+        self, network: Network, tree: CliqueTree, layout: Layout[int], display: Display
+    ) -> None:
+        self.tree = tree
+        self.cliques = list(layout.positions)
+        self._members = [
+            [network.variables[v] for v in sorted(tree.cliques[c])] for c in self.cliques
+        ]
+        self._grids = [clique_grid(names) for names in self._members]
+        sizes = [grid.size for grid in self._grids]
+        super().__init__(network, display, list(layout.positions.values()), sizes)
+        self._holding = defaultdict(list)
+        for box, names in enumerate(self._members):
+            for name in names:
+                self._holding[name].append(box)
+        self._box = {clique: box for box, clique in enumerate(self.cliques)}
+        self._parent = {
+            self._box[child]: self._box[parent]
+            for child, parent in hang(tree.neighbours).items()
+            if child in self._box and parent in self._box
+        }
+        self._set_links([(parent, child) for child, parent in self._parent.items()])
+
+    def variables(self, box: int) -> frozenset[str]:
+        return frozenset(self._members[box])
+
+    def boxes_of(self, variables: Iterable[str]) -> set[int]:
+        return {box for name in variables for box in self._holding.get(name, ())}
+
+    def role(self, box: int) -> Role:
+        """That of its most important variable."""
+        roles = set(map(self.display.role, self._members[box]))
+        ranked = Role.TARGET, Role.OBSERVED, Role.KEPT, Role.SEPARATED
+        return next((role for role in ranked if role in roles), Role.BARREN)
+
+    def selected(self) -> set[int]:
+        """The cliques that hold the whole selection, or failing that any of it."""
+        selection = self.display.selection
+        touched = self.boxes_of(selection)
+        return {box for box in touched if selection <= self.variables(box)} or touched
+
+    def show(self, display: Display, detail: Detail) -> list[QRectF] | None:
+        selected = self.selected()
+        old, self.display = self.display, display
+        if (display.recomputed, display.reused, display.emphasis) != (
+            old.recomputed,
+            old.reused,
+            old.emphasis,
+        ):
+            return None
+        changed = self.boxes_of(display.restyled_since(old)) | (selected ^ self.selected())
+        return [self.rects[box] for box in changed]
+
+    def paint(self, ink: Ink, area: QRectF) -> None:
+        # A separator can be in view while its clique is below.
+        super().paint(ink, area.adjusted(0, 0, 0, SEPARATOR_ROOM))
+
+    def tooltip(self, hit: Hit) -> str:
+        clique = self.cliques[hit.box]
+        lines = [_listed(self._members[hit.box]), _cells(self.tree.cells(clique))]
+        if (parent := self._parent.get(hit.box)) is not None:
+            above, shared = self.cliques[parent], self._separator(hit.box)
+            cells = _cells(math.prod(len(self.network.states(name)) for name in shared))
+            lines.append(f"Separator with {_name(above)}: {_listed(shared)} ({cells})")
+            for message in (clique, above), (above, clique):
+                if message in self.display.recomputed or message in self.display.reused:
+                    fate = "recomputed" if message in self.display.recomputed else "reused"
+                    lines.append(f"Message {' → '.join(map(_name, message))} was {fate}.")
+        if hit.variable and self.display.relevance:
+            lines.append(self.display.relevance.reason(hit.variable))
+        return tooltip_html(f"Clique {_name(clique)}", lines)
+
+    def _part_at(self, box: int, point: QPointF, detail: Detail) -> Hit:
+        if detail is Detail.FULL:
+            for name, chip in self._chips(box):
+                if name and chip.contains(point):
+                    return Hit(box, Part.TITLE, chip, name)
+        return Hit(box, Part.CLIQUE, self.rects[box])
+
+    def _lit(self) -> set[int]:
+        return {self._box[c] for c in self.display.emphasis.lit_cliques if c in self._box}
+
+    def _faded(self, box: int) -> bool:
+        return self.cliques[box] in self.display.emphasis.faded_cliques
+
+    def _stroke(self, link: int) -> Stroke:
+        if any(map(self._faded, self.links[link])):
+            return Stroke.FADED
+        a, b = (self.cliques[box] for box in self.links[link])
+        if self.display.recomputed & {(a, b), (b, a)}:
+            return Stroke.RECOMPUTED
+        return Stroke.PLAIN if self.tree.separator(a, b) else Stroke.PRUNED
+
+    def _make_shape(self, link: int) -> Shape:
+        parent, child = (self.rects[box] for box in self.links[link])
+        end = QPointF(child.center().x(), child.top() - SEPARATOR_ROOM + 4)
+        spread = 0.38 * parent.width()
+        lean = spread * math.tanh((end.x() - parent.center().x()) / (6 * spread))
+        start = QPointF(parent.center().x() + lean, parent.bottom())
+        pull = QPointF(0, max(0.6 * (end.y() - start.y()), 20))
+        line = QPainterPath(start)
+        line.cubicTo(start + pull, end - pull, end)
+        line.lineTo(end.x(), child.top())
+        return Shape(line)
+
+    def _paint_box(self, ink: Ink, box: int) -> None:
+        rect, theme, clique = self.rects[box], ink.theme, self.cliques[box]
+        role = self.role(box)
+        ink.box(rect, theme.surface)
+        ink.outline(rect, role if role.pruned else Role.KEPT)
+        header = QRectF(rect.left() + 8, rect.top(), rect.width() - 16, HEADER)
+        if ink.detail < Detail.FULL:
+            size = int(min(8.5 / ink.zoom, 20))
+            ink.text(header, _name(clique), theme.text, size, bold=True)
+            ink.text(header, format_count(self.tree.cells(clique)), theme.muted, size - 2, align=1)
+        else:
+            ink.text(header, _name(clique), theme.text, 12, bold=True)
+            ink.text(header, _cells(self.tree.cells(clique)), theme.muted, 11, align=1)
+        for name, chip in self._chips(box):
+            self._paint_chip(ink, chip, name, box)
+        if box in self._parent:
+            self._paint_separator(ink, box)
+
+    def _paint_chip(self, ink: Ink, chip: QRectF, name: str, box: int) -> None:
+        display, label = self.display, chip.adjusted(4, 0, -4, 0)
+        if not name:
+            more = len(self._members[box]) - MOST_CHIPS + 1
+            ink.text(label, f"{more:,} more…", ink.theme.muted, align=0.5)
+            return
+        role = display.role(name)
+        look = tone(ink.theme, role)
+        chosen = name in display.selection or name in display.emphasis.lit
+        with ink.faded(name in display.emphasis.faded):
+            rim = mix(ink.theme.surface, look.outline, 0.35) if role.pruned else None
+            ink.box(chip, look.fill, rim, radius=4)
+            ink.pattern(chip, role)
+            if chosen:
+                ink.box(chip, None, ink.theme.accent, 1.5, radius=4)
+            if ink.zoom >= _LEGIBLE_ZOOM:
+                bold = chosen or role is Role.TARGET
+                grow = ink.detail < Detail.FULL and text_width(name, 14, bold) < label.width()
+                ink.text(label, name, look.text, 14 if grow else 12, bold=bold, align=0.5)
+
+    def _paint_separator(self, ink: Ink, box: int) -> None:
+        rect, theme, shared = self.rects[box], ink.theme, self._separator(box)
+        here, above = self.cliques[box], self.cliques[self._parent[box]]
+        room = rect.width() - 12
+        label = ", ".join(shared) or "∅"
+        if len(shared) > 1 and text_width(label, 11) > room:
+            label = plural(len(shared), "variable")
+        width = min(text_width(label, 11), room) + 16
+        x = rect.center().x()
+        pill = QRectF(x - width / 2, rect.top() - _PILL - 12, width, _PILL)
+        ink.box(pill, theme.window, mix(theme.canvas, theme.edge, 0.5), radius=_PILL / 2)
+        if ink.zoom >= _LEGIBLE_ZOOM:
+            ink.text(pill.adjusted(7, 0, -7, 0), label, theme.muted, 11, align=0.5)
+        for message, tip in ((here, above), pill.top() - 11), ((above, here), rect.top() - 1):
+            if message in self.display.recomputed or message in self.display.reused:
+                fresh = message in self.display.recomputed
+                paint_message(ink, QPointF(x, tip), pill.center(), fresh=fresh)
+
+    def _separator(self, box: int) -> list[str]:
+        shared = self.tree.separator(self.cliques[box], self.cliques[self._parent[box]])
+        return [self.network.variables[v] for v in sorted(shared)]
+
+    def _chips(self, box: int) -> list[tuple[str, QRectF]]:
+        """A place for each variable. In a large clique the last, unnamed, stands for the rest."""
+        names, rect, columns = self._members[box], self.rects[box], self._grids[box].columns
+        if len(names) > MOST_CHIPS:
+            names = [*names[: MOST_CHIPS - 1], ""]
+        step = (rect.width() - 2 * PADDING) / columns
+        first = QRectF(rect.left() + PADDING + 1.5, rect.top() + HEADER, step - 3, CHIP - 3)
+        return [
+            (name, first.translated(i % columns * step, i // columns * CHIP))
+            for i, name in enumerate(names)
+        ]
+
+
+def paint_message(ink: Ink, tip: QPointF, source: QPointF, *, fresh: bool) -> None:
+    """A solid arrowhead for a message that was recomputed, a hollow one if it was reused."""
+    theme = ink.theme
+    fill, outline = (theme.ctp, theme.ctp) if fresh else (theme.surface, theme.edge)
+    ink.use(fill, outline, 1.2).drawPolygon(arrowhead(tip, source, 10.5))
+
+
+def _name(clique: int) -> str:
+    return f"C{clique + 1}"
+
+
+def _cells(count: int) -> str:
+    return f"{format_count(count)} cell{'s' * (count != 1)}"
+
+
+def _listed(names: Collection[str]) -> str:
+    return ", ".join(list(names)[:_MOST_LISTED]) + "…" * (len(names) > _MOST_LISTED) or "nothing"

@@ -1,0 +1,39 @@
+"""Everything that it takes to draw one view, on the screen or into a file."""
+
+from dataclasses import dataclass
+
+from bnexplorer.graphs.clique_tree import CliqueTree
+from bnexplorer.graphs.layout import Layout
+from bnexplorer.gui.canvas.clique_scene import CliqueScene
+from bnexplorer.gui.canvas.display import Display, View
+from bnexplorer.gui.canvas.network_scene import NetworkScene
+from bnexplorer.gui.canvas.scene import Scene
+from bnexplorer.model import Network
+
+
+@dataclass(frozen=True)
+class Figure:
+    network: Network
+    view: View
+    display: Display
+    layout: Layout[str] | None = None
+    tree: CliqueTree | None = None
+    tree_layout: Layout[int] | None = None
+    compact: bool = False
+
+    def scene(self) -> Scene | None:
+        """A new scene, or None while the layout or the tree that it needs is missing."""
+        if self.view is View.CLIQUES:
+            if self.tree is None or self.tree_layout is None:
+                return None
+            return CliqueScene(self.network, self.tree, self.tree_layout, self.display)
+        if self.layout is None:
+            return None
+        return NetworkScene(
+            self.network,
+            self.layout,
+            self.display,
+            moral=self.view is View.MORAL,
+            tree=self.tree,
+            compact=self.compact,
+        )

@@ -1,0 +1,196 @@
+"""One variable as a card: its name above a bar for each state."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainterPath, QPolygonF
+
+from bnexplorer.graphs.footprint import HEADER, MOST_ROWS, PADDING, ROW
+from bnexplorer.gui.canvas.display import Display, Role
+from bnexplorer.gui.canvas.ink import RADIUS, Detail, Ink, text_width, tone
+from bnexplorer.gui.canvas.scene import Hit, Part
+from bnexplorer.gui.theme import mix
+from bnexplorer.model import Node, Observed, RuledOut, TooLarge
+from bnexplorer.model.display import format_percent
+
+COMPACT_HEIGHT = 46
+_INSET = 8
+_NUMBER = 31
+_PIN = 22
+_LEGIBLE_STATE_ZOOM = 0.3
+
+
+@dataclass
+class Card:
+    node: Node
+    rect: QRectF
+    compact: bool
+    rows: tuple[int, ...] = ()
+    """The states on show. They stay put while the node has a finding, so a second click clears."""
+
+    def part_at(self, box: int, point: QPointF, detail: Detail) -> Hit:
+        name = self.node.name
+        if detail is Detail.BLOCKS:
+            return Hit(box, Part.MENU, self.rect, name)
+        header, body = self._halves(detail)
+        if point.y() < header.bottom():
+            pin = None if self._brief(detail) else self._pin()
+            if pin is not None and point.x() > pin.left():
+                return Hit(box, Part.PIN, pin, name, pin=pin)
+            return Hit(box, Part.TITLE, header, name, pin=pin)
+        if self._brief(detail):
+            return Hit(box, Part.MENU, body, name)
+        last = min(len(self.node.states), MOST_ROWS) - 1
+        row = min(max(int((point.y() - body.top() - PADDING) // ROW), 0), last)
+        if row >= len(self.rows):
+            return Hit(box, Part.MENU, self.row_rect(row), name)
+        return Hit(box, Part.STATE, self.row_rect(row), name, self.node.states[self.rows[row]])
+
+    def row_rect(self, row: int) -> QRectF:
+        top = self.rect.top() + HEADER + PADDING + row * ROW
+        return QRectF(self.rect.left() + 3, top, self.rect.width() - 6, ROW)
+
+    def choose_rows(self, display: Display) -> None:
+        """All the states if they fit, or else the likeliest, in their own order."""
+        states = self.node.states
+        room = len(states) if len(states) <= MOST_ROWS else MOST_ROWS - 1
+        finding, posterior = display.evidence.get(self.node.name), display.posterior(self.node.name)
+        rows = self.rows or tuple(range(room))
+        if isinstance(finding, Observed):
+            if (seen := states.index(finding.state)) not in rows:
+                rows = (*rows[:-1], seen)
+        elif posterior is not None and room < len(states):
+            rows = tuple(np.argsort(-posterior, kind="stable")[:room].tolist())
+        self.rows = tuple(sorted(rows))
+
+    def paint(self, ink: Ink, display: Display) -> None:
+        name, role = self.node.name, display.role(self.node.name)
+        heading = Role.TARGET if name in display.targets else role
+        header, body = self._halves(ink.detail)
+        ink.box(self.rect, ink.theme.surface)
+        ink.use(tone(ink.theme, heading).fill).drawPath(_cap(header))
+        ink.pattern(header, heading)
+        colour = tone(ink.theme, heading).text
+        if self._brief(ink.detail):
+            self._paint_brief(ink, display, header, body, colour)
+        else:
+            title = header.adjusted(_INSET, 0, -_PIN, 0)
+            ink.text(title, name, colour, 13, bold=True)
+            if ink.controls and name in display.targets:
+                paint_pin(ink, self._pin(), colour, filled=name in display.pinned)
+            self._paint_rows(ink, display, body)
+        ink.outline(self.rect, role)
+
+    def _paint_rows(self, ink: Ink, display: Display, body: QRectF) -> None:
+        name, states, theme = self.node.name, self.node.states, ink.theme
+        role, finding = display.role(name), display.evidence.get(name)
+        posterior = display.posterior(name)
+        costly = isinstance(display.posteriors.get(name), TooLarge) and finding is None
+        room = body.width() - 2 * _INSET - _NUMBER
+        label = min(max(text_width(states[s], 11, True) for s in self.rows) + 5, room - 24)
+        left = body.left() + _INSET
+        for row, s in enumerate(self.rows):
+            top = self.row_rect(row).top()
+            seen = finding == Observed(states[s])
+            excluded = isinstance(finding, RuledOut) and states[s] in finding.states
+            dim = role.pruned or excluded or (isinstance(finding, Observed) and not seen)
+            colour = theme.muted if dim else theme.text
+            ink.text(QRectF(left, top, label - 4, ROW), states[s], colour, 11, bold=seen)
+            if excluded:
+                y = top + ROW / 2 + 1
+                ink.use(None, theme.observed, 1.2).drawLine(QLineF(left, y, left + label - 4, y))
+            if not costly:
+                track = QRectF(left + label, top + 4, room - label, ROW - 8)
+                _paint_bar(ink, track, float(seen) if posterior is None else posterior[s], role)
+            if posterior is not None:
+                number = QRectF(left + room, top, _NUMBER + 1, ROW)
+                ink.text(number, format_percent(posterior[s]), colour, 11, bold=seen, align=1)
+        if costly:
+            note = QRectF(left + label, body.top() + PADDING, room - label + _NUMBER, ROW)
+            ink.text(note, "too costly", theme.danger, 11, align=1)
+        if hidden := len(states) - len(self.rows):
+            last = self.row_rect(len(self.rows)).adjusted(_INSET - 3, 0, 4 - _INSET, 0)
+            ink.text(last, f"{hidden:,} more…", theme.muted, 11)
+            if posterior is not None:
+                rest = float(np.delete(posterior, self.rows).sum())
+                ink.text(last, format_percent(rest), theme.muted, 11, align=1)
+
+    def _paint_brief(
+        self, ink: Ink, display: Display, header: QRectF, body: QRectF, title_colour: str
+    ) -> None:
+        """The name, as large as it fits, and the observed or likeliest state."""
+        name, role = self.node.name, display.role(self.node.name)
+        title = header.adjusted(4, 0, -4, 0)
+        size = _size_to_fit(name, title.width(), max(13, min(9.5 / ink.zoom, 22)), ink.zoom, True)
+        ink.text(title, name, title_colour, size, bold=True, align=0.5)
+
+        finding, posterior = display.evidence.get(name), display.posterior(name)
+        line = body.adjusted(7, 0, -7, -12)
+        line.adjust(0, spare := max(line.height() - 26, 0) / 2, 0, -spare)
+        if isinstance(finding, Observed):
+            state, share, number = finding.state, 1.0, ""
+        elif posterior is not None:
+            state, share = self.node.states[posterior.argmax()], posterior.max()
+            number = format_percent(share)
+        else:
+            costly = isinstance(display.posteriors.get(name), TooLarge)
+            state, share, number = "too costly" if costly else "", 0, ""
+        _paint_bar(ink, QRectF(line.left(), line.bottom(), line.width(), 6), share, role)
+        wanted = max(11, min(8.5 / ink.zoom, 19))
+        size = _size_to_fit(f"{state}  {number}", line.width(), wanted, ink.zoom, False)
+        if ink.zoom >= _LEGIBLE_STATE_ZOOM:
+            colour = ink.theme.muted if role.pruned else ink.theme.text
+            ink.text(line, number, colour, size, align=1)
+            ink.text(line.adjusted(0, 0, -text_width(number, size) - 4, 0), state, colour, size)
+
+    def _brief(self, detail: Detail) -> bool:
+        return self.compact or detail < Detail.FULL
+
+    def _halves(self, detail: Detail) -> tuple[QRectF, QRectF]:
+        height = self.rect.height()
+        split = min(0.44 * height, 34) if self._brief(detail) else HEADER
+        return self.rect.adjusted(0, 0, 0, split - height), self.rect.adjusted(0, split, 0, 0)
+
+    def _pin(self) -> QRectF:
+        return QRectF(self.rect.right() - _PIN, self.rect.top() + 2, _PIN - 2, HEADER - 4)
+
+
+def paint_pin(ink: Ink, rect: QRectF, colour: str, *, filled: bool) -> None:
+    outline = (-3, -6), (3, -6), (2, -5), (2, -1), (4, 2), (-4, 2), (-2, -1), (-2, -5)
+    centre = rect.center()
+    painter = ink.use(colour if filled else None, colour)
+    painter.drawPolygon(QPolygonF([centre + QPointF(*point) for point in outline]))
+    painter.drawLine(centre + QPointF(0, 2), centre + QPointF(0, 6.5))
+
+
+def paint_change_mark(ink: Ink, centre: QPointF) -> None:
+    """A delta in a disc."""
+    r = max(8, 5.5 / ink.zoom)
+    ink.use(ink.theme.text, ink.theme.canvas, 1.2).drawEllipse(centre, r, r)
+    delta = (0, -0.52), (0.46, 0.32), (-0.46, 0.32)
+    painter = ink.use(None, ink.theme.canvas, r / 6)
+    painter.drawPolygon(QPolygonF([centre + QPointF(*point) * r for point in delta]))
+
+
+def _size_to_fit(text: str, room: float, wanted: float, zoom: float, bold: bool) -> int:
+    """Shrink the text sooner than elide it, but only while it can still be read."""
+    fitting = 12 * room / (text_width(text, 12, bold) + 1)
+    return int(min(wanted, max(fitting, 11, 5 / zoom)))
+
+
+def _paint_bar(ink: Ink, track: QRectF, share: float, role: Role) -> None:
+    ink.bar(track, mix(ink.theme.surface, ink.theme.muted, 0.12))
+    if share > 0:
+        length = max(share * track.width(), 0.7)
+        ink.bar(QRectF(track.x(), track.y(), length, track.height()), tone(ink.theme, role).bar)
+
+
+def _cap(rect: QRectF) -> QPainterPath:
+    """The rectangle with its upper corners rounded."""
+    d = 2 * RADIUS
+    path = QPainterPath(rect.bottomLeft())
+    path.arcTo(rect.left(), rect.top(), d, d, 180, -90)
+    path.arcTo(rect.right() - d, rect.top(), d, d, 90, -90)
+    path.lineTo(rect.bottomRight())
+    return path

@@ -1,0 +1,197 @@
+"""A window onto a scene that pans and zooms, and repaints as little as it can."""
+
+from PySide6.QtCore import QElapsedTimer, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QRegion, QResizeEvent, QTransform
+from PySide6.QtWidgets import QWidget
+
+from bnexplorer.gui.canvas.display import Display
+from bnexplorer.gui.canvas.ink import Detail, Ink
+from bnexplorer.gui.canvas.scene import OVERHANG, Scene
+from bnexplorer.gui.theme import LIGHT, Theme
+
+ZOOM_STEP = 1.25
+_MOST_ZOOM = 4.0
+_MOST_FITTED_ZOOM = 1.35
+_READING_ZOOM = 0.85
+_MARGIN = 22
+_FRAME_MS = 10
+_SETTLE_MS = 90
+_MOST_PATCHES = 12
+
+
+class Viewport(QWidget):
+    """Keeps its last picture. Panning shifts it and paints the strip that came into view; while
+    a heavy scene is being zoomed it is stretched, and painted again when the wheel rests."""
+
+    camera_moved = Signal()
+    scene_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene: Scene | None = None
+        self.theme = LIGHT
+        self.zoom = 1.0
+        self._origin = QPointF()
+        self._fitted = True
+        self._notice = ""
+        self._picture = QPixmap()
+        self._pictured = QTransform()
+        self._stale = QRegion()
+        self._heavy = False
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settling.timeout.connect(self.update)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(120, 100)
+
+    def set_scene(self, scene: Scene | None, notice: str = "", *, refit: bool = False) -> None:
+        """Show the scene, or the notice if there is nothing in it."""
+        self.scene, self._notice = scene, notice
+        if refit:
+            self.fit()
+        self.invalidate()
+
+    def set_display(self, display: Display) -> None:
+        if self.scene and self.scene.display is not display:
+            self.invalidate(self.scene.show(display, Detail.at(self.zoom)))
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.invalidate()
+
+    def invalidate(self, areas: list[QRectF] | None = None) -> None:
+        """Have these areas of the scene, or all of it, painted again."""
+        if areas is None or len(areas) > _MOST_PATCHES or self._pictured != self._to_device():
+            self._stale = QRegion(self._picture.rect())
+        else:
+            reach = OVERHANG / min(self.zoom, 1)
+            for area in areas:
+                grown = area.adjusted(-reach, -reach, reach, reach)
+                self._stale += self._pictured.mapRect(grown).toAlignedRect()
+        self._settling.stop()  # A stretched picture would go on showing the old numbers.
+        self.update()
+        self.scene_changed.emit()
+
+    def to_widget(self) -> QTransform:
+        return self._to_device() * QTransform.fromScale(*[1 / self.devicePixelRatioF()] * 2)
+
+    def to_scene(self, point: QPointF) -> QPointF:
+        return self.to_widget().inverted()[0].map(point)
+
+    def visible_area(self) -> QRectF:
+        return self.to_widget().inverted()[0].mapRect(QRectF(self.rect()))
+
+    def fit(self) -> None:
+        """Show everything, and go on doing so as the widget is resized."""
+        if self.scene:
+            bounds = self.scene.bounds()
+            self.look_at(bounds.center(), self._zoom_to_fit(bounds))
+        self._fitted = True
+
+    def look_at(self, centre: QPointF, zoom: float | None = None) -> None:
+        self.zoom = zoom or self.zoom
+        self._origin = QRectF(self.rect()).center() - centre * self.zoom
+        self._camera_moved()
+
+    def follow(self, other: "Viewport") -> None:
+        """Look where `other` looks."""
+        if other._fitted:
+            self.fit()
+        else:
+            self.resize(other.size())
+            self.look_at(other.visible_area().center(), other.zoom)
+
+    def centre_on(self, variable: str) -> None:
+        if self.scene and (boxes := self.scene.boxes_of([variable])):
+            rect = self.scene.rects[min(boxes)]
+            if not (self._fitted and Detail.at(self.zoom) is Detail.FULL):
+                self.look_at(rect.center(), max(self.zoom, _READING_ZOOM))
+
+    def reveal(self, boxes: set[int]) -> None:
+        """Pan, if need be, until one of these boxes is in view."""
+        if self.scene and boxes and boxes.isdisjoint(self.scene.within(self.visible_area())):
+            self.look_at(self.scene.rects[min(boxes)].center())
+
+    def pan(self, pixels: QPointF) -> None:
+        self._origin += pixels
+        self._camera_moved()
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        if self.scene is None:
+            return
+        about = QRectF(self.rect()).center() if about is None else about
+        least = min(self._zoom_to_fit(self.scene.bounds()) / 2, self.zoom)
+        zoom = min(max(self.zoom * factor, least), _MOST_ZOOM)
+        self._origin = about - (about - self._origin) * (zoom / self.zoom)
+        self.zoom = zoom
+        if self._heavy:
+            self._settling.start()
+        self._camera_moved()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._fitted:
+            self.fit()
+        elif event.oldSize().isValid():
+            growth = event.size() - event.oldSize()
+            self.pan(QPointF(growth.width(), growth.height()) / 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.theme.canvas))
+            if self.scene is None or not self.scene.rects:
+                painter.setPen(QColor(self.theme.muted))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._notice)
+                return
+            if painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+                # The widget is being saved as vectors.
+                painter.setClipRect(self.rect())
+                painter.setTransform(self.to_widget(), True)
+                self.scene.paint(Ink(painter, self.theme, self.zoom), self.visible_area())
+                return
+            if not self._settling.isActive():
+                self._refresh(self.scene)
+            painter.setTransform(self._pictured.inverted()[0] * self.to_widget(), True)
+            painter.drawPixmap(0, 0, self._picture)
+
+    def _refresh(self, scene: Scene) -> None:
+        camera, size = self._to_device(), self.size() * self.devicePixelRatioF()
+        whole = QRect(0, 0, size.width(), size.height())
+        if self._picture.size() != size or camera.m11() != self._pictured.m11():
+            self._picture, self._stale = QPixmap(size), QRegion(whole)
+        elif camera != self._pictured:
+            dx, dy = (
+                round(camera.dx() - self._pictured.dx()),
+                round(camera.dy() - self._pictured.dy()),
+            )
+            self._picture.scroll(dx, dy, whole)
+            exposed = QRegion(whole) - QRegion(whole.translated(dx, dy))
+            self._stale = self._stale.translated(dx, dy) + exposed
+        self._pictured = camera
+        stale, self._stale = self._stale.intersected(whole), QRegion()
+        clock = QElapsedTimer()
+        clock.start()
+        patches = [stale[i] for i in range(stale.rectCount())]
+        for patch in patches if len(patches) <= _MOST_PATCHES else [stale.boundingRect()]:
+            with QPainter(self._picture) as painter:
+                painter.setClipRect(patch)
+                painter.fillRect(patch, QColor(self.theme.canvas))
+                painter.setTransform(camera)
+                area = camera.inverted()[0].mapRect(QRectF(patch))
+                scene.paint(Ink(painter, self.theme, self.zoom), area)
+        if stale == QRegion(whole):
+            self._heavy = clock.elapsed() > _FRAME_MS
+
+    def _to_device(self) -> QTransform:
+        """The camera, on whole pixels so that a shifted picture meets a new strip exactly."""
+        ratio = self.devicePixelRatioF()
+        origin, scale = self._origin * ratio, self.zoom * ratio
+        return QTransform(scale, 0, 0, scale, round(origin.x()), round(origin.y()))
+
+    def _zoom_to_fit(self, bounds: QRectF) -> float:
+        across = max(self.width() - 2 * _MARGIN, 1) / max(bounds.width(), 1)
+        down = max(self.height() - 2 * _MARGIN, 1) / max(bounds.height(), 1)
+        return min(across, down, _MOST_FITTED_ZOOM)
+
+    def _camera_moved(self) -> None:
+        self._fitted = False
+        self.update()
+        self.camera_moved.emit()
