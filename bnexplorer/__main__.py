@@ -1,0 +1,3 @@
+from bnexplorer.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The list of commands, and the one place where errors become a sentence and an exit status."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+import typer
+from typer.main import get_command
+
+from bnexplorer.cli import convert, export, query, window
+from bnexplorer.model import BNExplorerError
+
+# A command that needs Qt imports it inside its function, so that the others never load it.
+COMMANDS = (
+    window.window,
+    query.query,
+    export.export,
+    convert.convert,
+)
+
+_HELP = """Explore discrete Bayesian networks.
+
+With no command, `bnexplorer FILE` opens the window, and `bnexplorer` opens it on a sample.
+"""
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if arguments == ["--version"]:
+        print(f"bnexplorer {version('bnexplorer')}")
+        return 0
+    if not arguments or arguments[0] not in {"-h", "--help", *(c.__name__ for c in COMMANDS)}:
+        arguments.insert(0, "window")
+
+    app = typer.Typer(
+        help=_HELP,
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for command in COMMANDS:
+        app.command()(command)
+    try:
+        return get_command(app).main(arguments, "bnexplorer", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        return _fail(error.format_message(), status=2)
+    except (BNExplorerError, OSError) as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("The computation ran out of memory.")
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"bnexplorer: {' '.join(message.splitlines())}", file=sys.stderr)
+    return status

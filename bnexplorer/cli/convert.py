@@ -1,0 +1,29 @@
+"""`bnexplorer convert`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bnexplorer.model import FormatError
+from bnexplorer.workspace.documents import losses_on_saving, read_file, write_file
+
+
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A network, in any format we read.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="Its extension names the format.")],
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Write nothing if anything would be lost.")
+    ] = False,
+) -> None:
+    """Write a network in another format, saying first what that cannot hold."""
+    state = read_file(source)
+    lost = losses_on_saving(state, {}, target)
+    for kind, sentences in (("Repaired", state.network.repairs), ("Not kept", lost)):
+        for sentence in sentences:
+            print(f"{kind}: {sentence}", file=sys.stderr)
+    replaces_source = target.exists() and target.samefile(source)
+    if lost and (strict or replaces_source):
+        raise FormatError(f"{target.name} was not written, because it cannot hold everything.")
+    write_file(state, {}, target)

@@ -1,0 +1,55 @@
+"""Starting the window."""
+
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QSettings, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from bnexplorer.gui.features import FEATURES
+from bnexplorer.gui.features.opening import open_file, open_sample
+from bnexplorer.gui.shell import Shell
+from bnexplorer.workspace.gallery import samples
+
+
+def build_shell(settings: QSettings) -> Shell:
+    """The window with every feature, nothing open and not yet shown."""
+    shell = Shell(settings)
+    for feature in FEATURES:
+        feature.install(shell)
+    return shell
+
+
+def run(path: Path | None = None) -> int:
+    """Show a file, or the first sample, until the window is closed."""
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("bnexplorer")
+    app.setApplicationDisplayName("BN Explorer")
+    app.setDesktopFileName("bnexplorer")
+    app.setWindowIcon(QIcon(str(files("bnexplorer.resources") / "bnexplorer.svg")))
+    shell = build_shell(
+        QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "bnexplorer", "window")
+    )
+    window, room = shell.window, shell.window.screen().availableSize()
+    if window.width() > room.width() or window.height() > room.height():
+        window.resize(0.9 * room)
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    window.show()
+    if path:
+        open_file(shell, path)
+    else:
+        open_sample(shell, samples()[0].key)
+    shell.computations.warm_up()
+    return app.exec()
+
+
+def wait_until_settled(shell: Shell) -> None:
+    """Run the event loop until every computation has ended and is on display."""
+    quiet_turns = 0
+    while quiet_turns < 2:
+        turn = QEventLoop()
+        shell.loop.post(turn.quit, 0.01)
+        turn.exec()
+        quiet_turns = quiet_turns + 1 if shell.computations.settled else 0

@@ -1,0 +1,66 @@
+"""Messages above the graph, which never block the work."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtWidgets import QFrame, QPushButton, QToolButton, QWidget
+
+from bnexplorer.gui.theme import Theme, mix
+from bnexplorer.gui.widgets import column, label, menu_text, row
+
+Buttons = Mapping[str, Callable[[], object]]
+
+
+class Message(QFrame):
+    def __init__(self, text: str, buttons: Buttons, error: bool, dismiss: Callable[[], None]):
+        super().__init__()
+        self.text, self.error = text, error
+        self.setProperty("error", error)
+        layout = row(margin=5)
+        layout.addSpacing(6)
+        layout.addWidget(label(text, wrap=True), stretch=1)
+        self.buttons = {name: QPushButton(menu_text(name)) for name in buttons}
+        for name, button in self.buttons.items():
+            button.clicked.connect(lambda _=False, name=name: buttons[name]())
+            layout.addWidget(button)
+        close = QToolButton()
+        close.setText("✕")
+        close.setToolTip("Dismiss")
+        close.setAccessibleName("Dismiss")
+        close.clicked.connect(dismiss)
+        layout.addWidget(close)
+        self.setLayout(layout)
+
+
+class Banner(QWidget):
+    """At most one message for each topic."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: dict[str, Message] = {}
+        self._layout = column(spacing=0)
+        self.setLayout(self._layout)
+
+    def say(
+        self, topic: str, text: str, buttons: Buttons | None = None, *, error: bool = False
+    ) -> None:
+        self.dismiss(topic)
+        self.messages[topic] = Message(text, buttons or {}, error, lambda: self.dismiss(topic))
+        self._layout.addWidget(self.messages[topic])
+
+    def dismiss(self, topic: str) -> None:
+        if message := self.messages.pop(topic, None):
+            message.hide()
+            message.deleteLater()
+
+    def clear(self) -> None:
+        for topic in list(self.messages):
+            self.dismiss(topic)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.setStyleSheet(
+            "".join(
+                f'Message[error="{error}"] {{ background: {mix(theme.surface, colour, 0.12)};'
+                f" border-left: 3px solid {colour}; border-bottom: 1px solid {theme.border}; }}"
+                for error, colour in (("false", theme.accent), ("true", theme.danger))
+            )
+        )

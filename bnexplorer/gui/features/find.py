@@ -1,0 +1,75 @@
+"""The box in the menu bar that finds a variable by any part of its name."""
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import row
+from bnexplorer.model import Network
+
+
+def matching(network: Network, text: str) -> list[str]:
+    """The variables whose name or title holds every word of `text`, in alphabetical order."""
+    words = text.casefold().split()
+    found = (
+        node.name
+        for node in network.nodes
+        if all(word in f"{node.name} {node.title}".casefold() for word in words)
+    )
+    return sorted(found, key=str.casefold)
+
+
+class FindBox(QLineEdit):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(placeholderText="Find a variable", clearButtonEnabled=True)
+        self.setAccessibleName("Find a variable")
+        self.setFixedWidth(220)
+        self._shell = shell
+        self._matches = QStringListModel(self)
+        self._completer = QCompleter(self._matches, self)
+        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self._completer.setMaxVisibleItems(14)
+        self._completer.setWidget(self)
+        self._completer.activated.connect(self._go_to)
+        self.textEdited.connect(self._suggest)
+        self.returnPressed.connect(self._go_to_best)
+
+    def start(self) -> None:
+        self.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        self.selectAll()
+
+    def _ranked(self) -> list[str]:
+        text = self.text().strip().casefold()
+        found = matching(self._shell.state.network, text) if text else []
+        return sorted(found, key=lambda name: not name.casefold().startswith(text))
+
+    def _suggest(self) -> None:
+        self._matches.setStringList(self._ranked())
+        self._completer.complete()
+
+    def _go_to_best(self) -> None:
+        popup = self._completer.popup()
+        if popup and popup.isVisible() and popup.currentIndex().isValid():
+            self._go_to(popup.currentIndex().data())
+        elif found := self._ranked():
+            self._go_to(found[0])
+        elif self.text().strip():
+            self._shell.notify(f"No variable matches “{self.text().strip()}”.")
+
+    def _go_to(self, variable: str) -> None:
+        self.clear()
+        self._suggest()
+        self._shell.ask_about(variable)
+        self._shell.canvas.setFocus()
+
+
+def install(shell: Shell) -> None:
+    box, corner = FindBox(shell), QWidget(shell.window)
+    corner.setLayout(row(box, margin=2))
+    # Where the menus belong to the system, the menu bar has no corner to show.
+    if shell.window.menuBar().isNativeMenuBar():
+        shell.window.statusBar().addPermanentWidget(corner)
+    else:
+        shell.window.menuBar().setCornerWidget(corner)
+    shell.add_action("Edit/find", "&Find a Variable", box.start, QKeySequence.StandardKey.Find)

@@ -1,0 +1,149 @@
+"""Ties the graph views to the workspace: what they display, and what their gestures do."""
+
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from bnexplorer.graphs.layout import Layout, layout_network
+from bnexplorer.gui.shell import Shell
+from bnexplorer.workspace import commands
+from bnexplorer.workspace.state import Change
+
+TABS = ("&DAG", "&Moral Graph", "&Clique Tree", "&Side by Side")
+FIRST_TAB_WITH_TREE = 2
+
+
+def install(shell: Shell) -> None:
+    _follow_workspace(shell)
+    _obey_gestures(shell)
+    _add_actions(shell)
+
+
+def _follow_workspace(shell: Shell) -> None:
+    workspace, answers, canvas = shell.workspace, shell.answers, shell.canvas
+    layout, tree, race = shell.computations.layout, shell.computations.tree, shell.computations.race
+
+    def show_network() -> None:
+        canvas.set_network(shell.state.network, _current_layout(shell))
+        show_tree()
+
+    def show_tree() -> None:
+        canvas.set_tree(*tree.result or (None, None))
+
+    def show_answers() -> None:
+        # Findings and numbers change together, so that the picture never contradicts itself.
+        state = shell.state
+        shell.draw(
+            evidence=state.evidence,
+            posteriors=dict(answers.posteriors),
+            changes=dict(answers.changes),
+            impossible=answers.impossible,
+            targets=frozenset(state.targets),
+            pinned=frozenset(state.pinned),
+            selection=frozenset(workspace.selection),
+            relevance=state.relevance,
+            **messages(),
+        )
+
+    def messages() -> dict[str, frozenset[tuple[int, int]]]:
+        return {
+            "recomputed": race.result.recomputed if race.result else frozenset(),
+            "reused": race.result.reused if race.result else frozenset(),
+        }
+
+    def on_change(change: Change) -> None:
+        if change.touches("network", "positions"):
+            show_network()
+        if change.touches("network") or not change.touches("evidence"):
+            show_answers()
+
+    def on_tab(tab: int) -> None:
+        if tab >= FIRST_TAB_WITH_TREE:
+            tree.set_enabled(True)
+
+    workspace.changed.connect(on_change)
+    workspace.selection_changed.connect(
+        lambda: shell.draw(selection=frozenset(workspace.selection))
+    )
+    answers.changed.connect(show_answers)
+    answers.visible = canvas.visible_variables
+    layout.changed.connect(show_network)
+    tree.changed.connect(show_tree)
+    race.changed.connect(lambda: shell.draw(**messages()))
+    canvas.tab_changed.connect(on_tab)
+
+
+def _current_layout(shell: Shell) -> Layout[str] | None:
+    state, layout = shell.state, shell.computations.layout.result
+    if all(name in state.positions for name in state.network.variables):
+        return Layout({name: state.positions[name] for name in state.network.variables})
+    return layout.moved(state.positions) if layout and state.positions else layout
+
+
+def _obey_gestures(shell: Shell) -> None:
+    canvas = shell.canvas
+    canvas.state_clicked.connect(lambda v, value: shell.do(commands.toggle_observation, v, value))
+    canvas.title_clicked.connect(lambda variable: shell.ask_about(variable, centre=False))
+    canvas.pin_clicked.connect(lambda variable: shell.do(commands.toggle_pin, variable))
+    canvas.finding_cleared.connect(lambda variable: shell.do(commands.clear_finding, variable))
+    canvas.nodes_moved.connect(lambda positions: shell.do(commands.move_nodes, positions))
+    canvas.selection_changed.connect(lambda variables: shell.workspace.select(sorted(variables)))
+    canvas.context_menu_requested.connect(shell.open_menu)
+
+
+def _add_actions(shell: Shell) -> None:
+    canvas, keys = shell.canvas, QKeySequence.StandardKey
+    for tab, text in enumerate(TABS):
+        shell.add_action("View/tabs", text, partial(canvas.set_tab, tab), f"Ctrl+{tab + 1}")
+    zoom_in = shell.add_action("View/zoom", "Zoom &In", canvas.zoom_in, keys.ZoomIn)
+    zoom_in.setShortcuts([*zoom_in.shortcuts(), QKeySequence("Ctrl+=")])
+    shell.add_action("View/zoom", "Zoom &Out", canvas.zoom_out, keys.ZoomOut)
+    fit = shell.add_action("View/zoom", "&Fit to Window", canvas.fit, "Ctrl+0")
+    shell.add_toggle("View/graph", "&Legend", canvas.set_legend_visible, on=True)
+    shell.add_toggle(
+        "View/graph",
+        "Fill-in &Edges",
+        partial(_show_fill_in, shell),
+        tip="In the moral graph, the edges that triangulation adds",
+    )
+    arrange = shell.add_action(
+        "View/arrange",
+        "&Arrange Automatically",
+        partial(_arrange, shell),
+        "Ctrl+L",
+        "Lay the network out in layers, with causes above effects",
+        enabled=lambda: shell.state.network.nodes,
+    )
+    shell.add_action(
+        "View/arrange",
+        "Restore &Original Positions",
+        lambda: shell.do(commands.arrange, {}),
+        enabled=lambda: shell.state.positions,
+    )
+
+    def fill_menu(menu: QMenu) -> None:
+        menu.addActions([fit, arrange])
+        menu.addSeparator()
+
+    shell.background_menu_opening.connect(fill_menu)
+
+
+def _show_fill_in(shell: Shell, shown: bool) -> None:
+    shell.computations.tree.set_enabled(True)
+    shell.draw(fill_in=shown)
+
+
+def _arrange(shell: Shell) -> None:
+    network = shell.state.network
+
+    def move(positions: commands.Positions) -> None:
+        if shell.state.network is network:
+            shell.do(commands.arrange, positions)
+            shell.canvas.fit()
+
+    if any(node.position is None for node in network.nodes):
+        move({})  # It opened in the automatic layout, whose arcs are routed around the nodes.
+    else:
+        automatic = partial(layout_network, automatic=True)
+        shell.run("Arranging", automatic, network, then=lambda layout: move(layout.positions))

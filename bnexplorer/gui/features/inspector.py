@@ -1,0 +1,99 @@
+"""The selected variable: its description, why it is pruned or kept, and its table."""
+
+import math
+
+from PySide6.QtWidgets import QWidget
+
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.theme import mix
+from bnexplorer.gui.widgets import Cell, Grid, column, label, tooltip
+from bnexplorer.model import Node
+from bnexplorer.model.display import format_probability, plural
+
+LONGEST_TEXT = 320
+LONGEST_HEADER = 16
+NAMES_LISTED = 12
+
+
+class InspectorPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self.heading = label(role="heading", wrap=True)
+        self.description = label(role="muted", wrap=True)
+        self.reason = label(wrap=True)
+        self.caption = label(role="muted", wrap=True)
+        self.grid = Grid("Conditional probability table")
+        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.grid.placeholder = "Select a node to see its table."
+        layout = column(self.heading, self.description, self.reason, self.caption, margin=10)
+        layout.addWidget(self.grid, stretch=1)
+        self.setLayout(layout)
+        workspace = shell.workspace
+        shell.watch(
+            self._refresh, workspace.changed, workspace.selection_changed, shell.theme_changed
+        )
+
+    def _refresh(self) -> None:
+        state, selection = self._shell.state, self._shell.workspace.selection
+        if len(selection) == 1:
+            node = state.network.node(selection[0])
+            title = node.title if node.title != node.name else ""
+            self._say(
+                node.name,
+                "\n".join(filter(None, (title, node.description))),
+                state.relevance.reason(node.name) if state.relevance else "",
+                _caption(node),
+            )
+            self._show_table(node)
+            return
+        if selection:
+            more = "…" if len(selection) > NAMES_LISTED else ""
+            self._say(
+                plural(len(selection), "variable"), ", ".join(selection[:NAMES_LISTED]) + more
+            )
+        else:
+            self._say(self._shell.workspace.title, state.network.description)
+        self.grid.fill((), 0, lambda *_: Cell())
+
+    def _say(self, heading: str, description: str, reason: str = "", caption: str = "") -> None:
+        for widget, text in (
+            (self.heading, heading),
+            (self.description, description),
+            (self.reason, reason),
+            (self.caption, caption),
+        ):
+            short = "\n".join(text[:LONGEST_TEXT].splitlines()[:4])
+            widget.setText(short if short == text.rstrip() else short + "…")
+            widget.setToolTip(tooltip(text) if short != text else "")
+            widget.setVisible(bool(text))
+
+    def _show_table(self, node: Node) -> None:
+        network, theme = self._shell.state.network, self._shell.theme
+        given = [network.states(parent) for parent in node.parents]
+        strides = [math.prod(map(len, given[at + 1 :])) for at in range(len(given))]
+
+        def cell(row: int, column: int) -> Cell:
+            if column < len(given):
+                return Cell(given[column][row // strides[column] % len(given[column])], theme.muted)
+            entry = float(node.table[row, column - len(given)])
+            shade = mix(theme.surface, theme.accent, 0.22 * entry)
+            return Cell(format_probability(entry), background=shade, tip=repr(entry))
+
+        self.grid.fill((*node.parents, *node.states), len(node.table), cell, len(given))
+        widest = [max(p, *states, key=len) for p, states in zip(node.parents, given, strict=True)]
+        widest += [max(value, "0.0000", key=len) for value in node.states]
+        self.grid.set_widths(*(text[:LONGEST_HEADER] for text in widest))
+
+
+def _caption(node: Node) -> str:
+    if not node.parents:
+        return f"P({node.name})"
+    given = (
+        ", ".join(node.parents) if len(node.parents) < 4 else plural(len(node.parents), "parent")
+    )
+    return f"P({node.name} | {given}), {plural(len(node.table), 'row')}"
+
+
+def install(shell: Shell) -> None:
+    shell.add_panel("Inspector", lambda: InspectorPanel(shell), "right", shown=True)

@@ -1,0 +1,122 @@
+"""Opening a network: by dialog, by dropping it, from the recent files or from the gallery."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from bnexplorer.formats import FORMATS
+from bnexplorer.gui.dialogs import GalleryDialog, last_folder, remember_folder
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import menu_text, tooltip
+from bnexplorer.workspace.documents import read_file, read_sample
+from bnexplorer.workspace.gallery import sample
+from bnexplorer.workspace.state import Change, State
+
+MOST_RECENT = 10
+
+
+def install(shell: Shell) -> None:
+    keys = QKeySequence.StandardKey
+    shell.add_action("File/open", "&Open…", partial(_choose_file, shell), keys.Open)
+    shell.add_menu("File/open", "Open &Recent", partial(_fill_recent, shell))
+    shell.add_action(
+        "File/open", "&Gallery…", partial(_choose_sample, shell), "Ctrl+G", "Sample networks"
+    )
+    shell.add_action("File/quit", "&Quit", shell.window.close, "Ctrl+Q")
+    shell.window.setAcceptDrops(True)
+    shell.window.installEventFilter(_DropFilter(shell))
+
+    def on_change(change: Change) -> None:
+        if change.opened:
+            # The placeholder is where Qt marks unsaved work; doubled, it is plain text.
+            shell.window.setWindowTitle(shell.workspace.title.replace("[*]", "[*][*]") + "[*]")
+
+    shell.workspace.changed.connect(on_change)
+
+
+def open_file(shell: Shell, path: Path) -> None:
+    """Read in the background. The current work is replaced only once the file has proved sound."""
+    path = path.absolute()
+    job = shell.run("Opening", read_file, path, then=partial(_adopt, shell, path.name, path))
+    if not shell.state.network.nodes:
+        buttons = {
+            "Open…": shell.actions["Open"].trigger,
+            "Gallery…": shell.actions["Gallery"].trigger,
+        }
+        job.failed.connect(
+            lambda error: shell.banner.say("Opening", str(error), buttons, error=True)
+        )
+
+
+def open_sample(shell: Shell, key: str) -> None:
+    shell.run("Opening", read_sample, key, then=partial(_adopt, shell, sample(key).title, None))
+
+
+def recent_files(shell: Shell) -> list[Path]:
+    stored = shell.settings.value("recent", [], list)
+    return [Path(str(entry)) for entry in stored] if isinstance(stored, list) else []
+
+
+def remember_file(shell: Shell, path: Path) -> None:
+    paths = list(dict.fromkeys([path, *recent_files(shell)]))[:MOST_RECENT]
+    shell.settings.setValue("recent", list(map(str, paths)))
+    remember_folder(shell, path)
+
+
+def _adopt(shell: Shell, title: str, path: Path | None, state: State) -> None:
+    if shell.may_discard():
+        shell.banner.clear()
+        shell.workspace.open(state, title, path)
+        if path:
+            remember_file(shell, path)
+
+
+def _choose_file(shell: Shell) -> None:
+    extensions = [extension for each in FORMATS for extension in each.extensions]
+    patterns = " ".join(f"*{extension} *{extension}.gz" for extension in extensions)
+    name, _ = QFileDialog.getOpenFileName(
+        shell.window,
+        "Open a Network",
+        str(last_folder(shell)),
+        f"Bayesian networks ({patterns});;All files (*)",
+        options=QFileDialog.Option.HideNameFilterDetails,
+    )
+    if name:
+        open_file(shell, Path(name))
+
+
+def _choose_sample(shell: Shell) -> None:
+    dialog = GalleryDialog(shell.window)
+    dialog.accepted.connect(lambda: open_sample(shell, dialog.chosen.key))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def _fill_recent(shell: Shell, menu: QMenu) -> None:
+    for path in recent_files(shell):
+        action = menu.addAction(menu_text(path.name), partial(open_file, shell, path))
+        action.setToolTip(tooltip(str(path)))
+    if menu.isEmpty():
+        menu.addAction("No recent files").setEnabled(False)
+    else:
+        menu.addSeparator()
+        menu.addAction("&Clear the List", lambda: shell.settings.remove("recent"))
+
+
+class _DropFilter(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self._shell = shell
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):  # Entering and moving are kinds of it.
+            return False
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if files:
+            event.acceptProposedAction()
+            if event.type() is QEvent.Type.Drop:
+                open_file(self._shell, Path(files[0]))
+        return bool(files)

@@ -1,0 +1,129 @@
+"""The targets' posteriors, each against its prior."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.theme import mix
+from bnexplorer.gui.widgets import Cell, Grid, Index, column
+from bnexplorer.model import TooLarge
+from bnexplorer.model.display import format_bytes, format_percent, format_probability
+from bnexplorer.workspace import commands
+from bnexplorer.workspace.answers import Belief
+
+HEADERS = ("", "", "Prior", "Posterior")
+BAR_COLUMN, LAST_COLUMN = 1, 3
+
+
+@dataclass(frozen=True)
+class Row:
+    """A state of a variable; or, with no state, the heading above them."""
+
+    variable: str
+    cells: tuple[Cell, ...]
+    state: str | None = None
+    prior: float | None = None
+    posterior: float | None = None
+
+
+class PosteriorsPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self.shell = shell
+        self.rows: list[Row] = []
+        self.grid = Grid("Posteriors")
+        self.grid.placeholder = "Click a node's title to make it the target. Pin it to keep it."
+        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.grid.setItemDelegateForColumn(BAR_COLUMN, _Bars(self))
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setLayout(column(self.grid, margin=6))
+
+        self.grid.chosen.connect(self._on_chosen)
+        self.grid.customContextMenuRequested.connect(self._open_menu)
+        shell.watch(self._refresh, shell.answers.changed, shell.theme_changed)
+
+    def _refresh(self) -> None:
+        rows = self.rows = [row for name in self.shell.state.targets for row in self._rows(name)]
+        self.grid.fill(HEADERS, len(rows), lambda r, c: rows[r].cells[c], text_columns=2)
+        self.grid.set_widths(None, None, ">99.9 %", "Posterior")
+        self.grid.clearSpans()
+        for at, row in enumerate(rows):
+            if row.state is None:
+                self.grid.setSpan(at, 0, 1, LAST_COLUMN)
+
+    def _rows(self, variable: str) -> list[Row]:
+        state, answers, theme = self.shell.state, self.shell.answers, self.shell.theme
+        priors, posteriors = answers.priors.get(variable), answers.posteriors.get(variable)
+        title = variable
+        if isinstance(posteriors, TooLarge):
+            title += f": too costly, at {format_bytes(posteriors.needed)}"
+        pin = (
+            Cell("pinned", theme.accent, tip="Click to unpin")
+            if variable in state.pinned
+            else Cell("pin", theme.muted, tip="Keep this target while you ask about others")
+        )
+        rows = [Row(variable, (Cell(title, bold=True), Cell(), Cell(), pin))]
+        for at, value in enumerate(state.network.states(variable)):
+            prior, posterior = _entry(priors, at), _entry(posteriors, at)
+            cells = (Cell(value), Cell(), self._number(prior, theme.muted), self._number(posterior))
+            rows.append(Row(variable, cells, value, prior, posterior))
+        return rows
+
+    def _number(self, probability: float | None, colour: str = "") -> Cell:
+        if probability is None:
+            return Cell("…" if self.shell.answers.pending else "–", self.shell.theme.muted)
+        return Cell(
+            f"{format_percent(probability)} %", colour, tip=format_probability(probability, 6)
+        )
+
+    def _on_chosen(self, at: int, column: int) -> None:
+        row = self.rows[at]
+        if row.state is None and column == LAST_COLUMN:
+            self.shell.do(commands.toggle_pin, row.variable)
+        elif row.variable in self.shell.state.network:
+            self.shell.workspace.select([row.variable])
+            self.shell.canvas.centre_on(row.variable)
+
+    def _open_menu(self, point: QPoint) -> None:
+        if (at := self.grid.rowAt(point.y())) >= 0:
+            self.shell.open_menu(self.rows[at].variable, self.grid.viewport().mapToGlobal(point))
+
+
+def _entry(belief: Belief | None, at: int) -> float | None:
+    return None if belief is None or isinstance(belief, TooLarge) else float(belief[at])
+
+
+class _Bars(QStyledItemDelegate):
+    """The posterior as a bar, above a thinner one for the prior."""
+
+    def __init__(self, panel: PosteriorsPanel) -> None:
+        super().__init__(panel)
+        self._panel = panel
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, shell = self._panel.rows[index.row()], self._panel.shell
+        if row.state is None:
+            return
+        theme, area = shell.theme, QRectF(option.rect).adjusted(2, 0, -2, 0)
+        colour = theme.observed if row.variable in shell.display.evidence else theme.accent
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for share, fill, top, height in (
+            (1, theme.hover, -7, 9),
+            (row.posterior, colour, -7, 9),
+            (row.prior, mix(theme.surface, theme.muted, 0.7), 4, 3),
+        ):
+            if share:
+                painter.setBrush(QColor(fill))
+                width = max(1, share * area.width())
+                bar = QRectF(area.left(), area.center().y() + top, width, height)
+                painter.drawRoundedRect(bar, 1.5, 1.5)
+        painter.restore()
+
+
+def install(shell: Shell) -> None:
+    shell.add_panel("Posteriors", lambda: PosteriorsPanel(shell), "right", shown=True, height=240)

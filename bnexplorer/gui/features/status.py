@@ -1,0 +1,130 @@
+"""The status bar: what is pruned, and what is being computed."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import label, row
+from bnexplorer.model import BNExplorerError, TooLarge
+from bnexplorer.model.display import format_bytes, plural
+from bnexplorer.workspace.lane import Job, Lane
+from bnexplorer.workspace.state import State
+
+QUIET_SECONDS = 0.45
+"""Work that ends sooner shows no progress."""
+
+
+class Progress(QWidget):
+    """The newest of the jobs that are taking a while."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._loop = shell.loop
+        self._slow: dict[Lane, tuple[str, float | None]] = {}
+        self.activity = label(role="muted")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(120)
+        self.cancel = QToolButton()
+        self.cancel.setText("Cancel")
+        self.cancel.setStyleSheet("padding: 0 5px")
+        self.cancel.clicked.connect(self._cancel_newest)
+        self.setLayout(row(self.activity, self.bar, self.cancel))
+        for activity, lane in shell.computations.lanes.items():
+            self._watch(activity, lane)
+        shell.computations.lane_added.connect(self._watch)
+
+    def _cancel_newest(self) -> None:
+        if self._slow:
+            next(reversed(self._slow)).cancel()
+
+    def _watch(self, activity: str, lane: Lane) -> None:
+        lane.submitted.connect(partial(self._follow, activity, lane))
+
+    def _follow(self, activity: str, lane: Lane, job: Job) -> None:
+        latest: tuple[str, float | None] = (activity, None)
+
+        def show() -> None:
+            if job.active:
+                self._slow[lane] = latest
+                self._refresh()
+
+        def on_progress(step: str, fraction: float | None) -> None:
+            nonlocal latest
+            latest = (step, fraction)
+            if lane in self._slow:
+                show()
+
+        def on_end() -> None:
+            self._slow.pop(lane, None)
+            self._refresh()
+
+        job.progress.connect(on_progress)
+        job.ended.connect(on_end)
+        self._loop.post(show, QUIET_SECONDS)
+
+    def _refresh(self) -> None:
+        self.setVisible(bool(self._slow))
+        if self._slow:
+            activity, fraction = next(reversed(self._slow.values()))
+            self.activity.setText(f"{activity}…")
+            self.bar.setRange(0, 0 if fraction is None else 1000)
+            self.bar.setValue(round(1000 * (fraction or 0)))
+
+
+def counts(state: State) -> str:
+    network, relevance = state.network, state.relevance
+    arcs = sum(map(len, network.parents))
+    text = f"{plural(len(network.nodes), 'variable')}, {plural(arcs, 'arc')}"
+    if relevance is None:
+        return text
+    kept, barren, separated = map(len, (relevance.kept, relevance.barren, relevance.separated))
+    return f"{text}   ·   {kept:,} kept, {barren:,} barren, {separated:,} m-separated"
+
+
+def install(shell: Shell) -> None:
+    bar, summary, progress = shell.window.statusBar(), label(role="muted"), Progress(shell)
+    summary.setContentsMargins(8, 2, 8, 2)
+    summary.setObjectName("counts")
+    bar.setSizeGripEnabled(False)
+    bar.addWidget(summary)
+    bar.addPermanentWidget(progress)
+    progress.hide()
+    shell.watch(lambda: summary.setText(counts(shell.state)), shell.workspace.changed)
+
+    computations = shell.computations
+    shell.add_action(
+        "Analyse/run",
+        "&Recompute",
+        computations.retry,
+        "F5",
+        "Time the engines again, and take up anything that was cancelled",
+    )
+    for live in (computations.answers, computations.layout, computations.tree):
+        live.changed.connect(partial(_report_trouble, shell))
+
+
+def _report_trouble(shell: Shell) -> None:
+    computations, answers = shell.computations, shell.answers
+    layout, variables = computations.layout, shell.state.network.variables
+    trouble: BNExplorerError | str | None = layout.error or computations.tree.error
+    if not answers.impossible:
+        trouble = answers.error or trouble
+        if not trouble and not answers.pending and len(answers.posteriors) < len(variables):
+            trouble = "Cancelled before every posterior was computed."
+    if not trouble and variables and not layout.pending and layout.result is None:
+        trouble = "Cancelled before the network was laid out."
+    if trouble:
+        shell.banner.say("trouble", str(trouble), {"Try again": computations.retry}, error=True)
+    else:
+        shell.banner.dismiss("trouble")
+
+    sizes = [each.needed for each in answers.posteriors.values() if isinstance(each, TooLarge)]
+    if sizes:
+        text = (
+            f"Too costly to compute exactly: {plural(len(sizes), 'posterior')}, "
+            f"needing up to {format_bytes(max(sizes))} of memory."
+        )
+        shell.banner.say("costly", text)
+    else:
+        shell.banner.dismiss("costly")

@@ -1,0 +1,20 @@
+"""VE against CTP, timed on every change of the question."""
+
+from typing import TYPE_CHECKING
+
+from bnexplorer.gui.shell import Shell
+
+if TYPE_CHECKING:
+    from bnexplorer.gui.features.timing.panel import TimingPanel
+
+
+def install(shell: Shell) -> None:
+    def build() -> "TimingPanel":
+        from bnexplorer.gui.features.timing.panel import TimingPanel  # Loads pyqtgraph.
+
+        return TimingPanel(shell)
+
+    dock = shell.add_panel("VE against CTP", build, "bottom", shown=True)
+    shell.add_action(
+        "Analyse/engines", "&VE against CTP", dock.reveal, tip="Both engines, timed on each click"
+    )

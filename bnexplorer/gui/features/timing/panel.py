@@ -1,0 +1,106 @@
+"""The last race as a table, beside a plot of the earlier ones."""
+
+import math
+from collections import deque
+
+from PySide6.QtWidgets import QWidget
+
+from bnexplorer.gui.features.timing import summary
+from bnexplorer.gui.plots import Plot
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import Cell, Grid, column, label, row, set_role
+from bnexplorer.inference.comparison import Lap, Race
+from bnexplorer.model import ImpossibleEvidence
+from bnexplorer.model.display import format_seconds
+from bnexplorer.workspace.state import Change
+
+HISTORY = 40
+
+
+class HistoryPlot(Plot):
+    def __init__(self) -> None:
+        self.races: deque[Race] = deque(maxlen=HISTORY)
+        self.count = 0
+        super().__init__(log_y=True, whole_x=True, y_format=format_seconds, legend=False)
+        self.setAccessibleName("Time of each query")
+        self.setToolTip("The time of each query so far: VE as squares, CTP as circles")
+
+    def add(self, race: Race) -> None:
+        self.races.append(race)
+        self.count += 1
+        self.redraw()
+
+    def forget(self) -> None:
+        self.races.clear()
+        self.count = 0
+        self.redraw()
+
+    def draw(self) -> None:
+        queries = range(self.count - len(self.races) + 1, self.count + 1)
+        known: list[float] = []
+        for laps, colour, name, symbol in (
+            ([race.ve for race in self.races], self.theme.ve, "VE", "s"),
+            ([race.ctp for race in self.races], self.theme.ctp, "CTP", "o"),
+        ):
+            times = [lap.median if isinstance(lap, Lap) else math.nan for lap in laps]
+            if timed := [math.log10(time) for time in times if time > 0]:
+                self.line(queries, times, colour, name, symbol=symbol)
+                known += timed
+        self.item.setXRange(queries.start - 0.3, max(self.count, 6) + 0.3, padding=0)
+        self.item.setYRange(min(known, default=-4) - 0.3, max(known, default=-3) + 0.3, padding=0)
+
+
+class TimingPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._race = shell.computations.race
+        self.verdict = label(role="heading")
+        self.compilation = label(role="muted", wrap=True)
+        self.grid = Grid("VE against CTP")
+        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.grid.setMinimumHeight(3 * self.grid.verticalHeader().defaultSectionSize() + 6)
+        self.plot = HistoryPlot()
+        self.plot.setMinimumSize(160, 80)
+
+        words = row(self.verdict, spacing=10)
+        words.addWidget(self.compilation, stretch=1)
+        words.setContentsMargins(4, 2, 0, 0)
+        layout = row(margin=6, spacing=8)
+        layout.addLayout(column(words, self.grid, spacing=2), stretch=5)
+        layout.addWidget(self.plot, stretch=2)
+        self.setLayout(layout)
+
+        shell.workspace.changed.connect(self._on_change)
+        shell.watch(lambda: self.plot.set_theme(shell.theme), shell.theme_changed)
+        shell.watch(self._refresh, self._race.changed, shell.theme_changed)
+
+    def _on_change(self, change: Change) -> None:
+        if change.touches("structure"):
+            self.plot.forget()
+
+    def _refresh(self) -> None:
+        race, theme = self._race.result, self._shell.theme
+        if race and not (self.plot.races and self.plot.races[-1] is race):
+            self.plot.add(race)
+        blank = ["…"] * len(summary.MEASURES)
+        ve, ctp = summary.measures(race) if race else (blank, blank)
+        rows = [
+            [Cell("■ VE", theme.ve, bold=True), *map(Cell, ve)],
+            [Cell("● CTP", theme.ctp, bold=True), *map(Cell, ctp)],
+        ]
+        shown = len(rows) if race or self._race.pending else 0
+        headers = ("", *summary.MEASURES)
+        self.grid.placeholder = self._why_empty()
+        self.grid.fill(headers, shown, lambda r, c: rows[r][c], text_columns=len(headers))
+        self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "Memory", None)
+        self.verdict.setText(summary.verdict(race) if race else "")
+        self.compilation.setText(summary.compilation(race) if race else "")
+        set_role(self.verdict, "error" if race and race.agree is False else "heading")
+
+    def _why_empty(self) -> str:
+        if isinstance(self._race.error, ImpossibleEvidence):
+            return "The findings cannot all hold, so there is nothing to time."
+        if self._race.question is None:
+            return "Click a node's title, and both engines will be timed on its posterior."
+        return str(self._race.error or "The timing was cancelled. Press F5 to run it again.")

@@ -1,0 +1,62 @@
+"""A race in words and rows."""
+
+import math
+
+from bnexplorer.inference.comparison import Lap, Race
+from bnexplorer.model import TooLarge
+from bnexplorer.model.display import format_bytes, format_count, format_seconds, plural
+
+MEASURES = ("Time", "Spread", "Operations", "Memory", "Work saved")
+
+
+def measures(race: Race) -> tuple[list[str], list[str]]:
+    """The `MEASURES` of VE and of CTP."""
+    messages = f"{plural(len(race.reused), 'message')} reused, {len(race.recomputed):,} recomputed"
+    return _of_lap(race.ve, f"{plural(race.pruned, 'node')} pruned"), _of_lap(race.ctp, messages)
+
+
+def _of_lap(lap: Lap | TooLarge, saved: str) -> list[str]:
+    if isinstance(lap, TooLarge):
+        excuse = f"does not fit in {format_bytes(lap.budget)}"
+        return ["–", "–", "–", format_bytes(lap.needed), excuse]
+    spread = _span(format_seconds(min(lap.seconds)), format_seconds(max(lap.seconds)))
+    return [
+        format_seconds(lap.median),
+        spread if len(lap.seconds) > 1 else "one run",
+        format_count(lap.operations),
+        format_bytes(lap.peak_bytes),
+        saved,
+    ]
+
+
+def _span(low: str, high: str) -> str:
+    """A range, with the unit once if both ends share it."""
+    number, unit = low.rsplit(maxsplit=1)
+    return f"{number}–{high}" if high.endswith(f" {unit}") else f"{low}–{high}"
+
+
+def verdict(race: Race) -> str:
+    ve, ctp = race.ve, race.ctp
+    if isinstance(ve, TooLarge):
+        both = isinstance(ctp, TooLarge)
+        return "Neither engine fits in memory." if both else "Only CTP fits in memory."
+    if isinstance(ctp, TooLarge):
+        return "Only VE fits in memory."
+    if not race.agree:
+        return f"The answers differ by {race.difference:.1e}."
+    if min(ve.seconds) <= max(ctp.seconds) and min(ctp.seconds) <= max(ve.seconds):
+        ratio = max(ve.median, ctp.median) / min(ve.median, ctp.median)
+        if ratio < 1.25:
+            return "Too close to call. The answers agree."
+    winner, fast, slow = ("VE", ve, ctp) if ve.median < ctp.median else ("CTP", ctp, ve)
+    ratio = slow.median / fast.median
+    return f"{winner} is {ratio:,.{1 if ratio < 10 else 0}f}× faster. The answers agree."
+
+
+def compilation(race: Race) -> str:
+    """The one-off cost of the tree, and when it would pay for itself."""
+    text = f"Compiling took {format_seconds(race.compile_seconds)}, once"
+    if isinstance(race.ve, Lap) and isinstance(race.ctp, Lap) and race.ctp.median < race.ve.median:
+        queries = math.ceil(race.compile_seconds / (race.ve.median - race.ctp.median))
+        return f"{text}: repaid after {plural(queries, 'query', 'queries')}."
+    return f"{text}."

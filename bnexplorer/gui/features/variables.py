@@ -1,0 +1,82 @@
+"""The list of variables, with a filter."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from bnexplorer.gui.features.find import matching
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.theme import Theme
+from bnexplorer.gui.widgets import Cell, Grid, column
+from bnexplorer.workspace.state import Change, State
+
+
+class VariablesPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._names: list[str] = []
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter the variables")
+        self.grid = Grid("Variables", header=False)
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setLayout(column(self.filter, self.grid, margin=6))
+
+        self.filter.textChanged.connect(self._list)
+        self.grid.chosen.connect(lambda row, _: shell.ask_about(self._names[row]))
+        self.grid.customContextMenuRequested.connect(self._open_menu)
+        shell.workspace.changed.connect(self._on_change)
+        shell.workspace.selection_changed.connect(self._show_selection)
+        shell.theme_changed.connect(lambda _: self._fill())
+        self._list()
+
+    def _on_change(self, change: Change) -> None:
+        if change.opened:
+            self.filter.clear()
+        if change.touches("network"):
+            self._list()
+        else:
+            self._fill()
+
+    def _list(self) -> None:
+        self._names = matching(self._shell.state.network, self.filter.text())
+        self.grid.placeholder = "No variable matches." if self.filter.text() else "Open a network."
+        self._fill()
+        self.grid.set_widths(None, "separated")
+        self._show_selection()
+
+    def _fill(self) -> None:
+        state, theme, names = self._shell.state, self._shell.theme, self._names
+        self.grid.fill(
+            ("Variable", "Role"), len(names), lambda r, c: _cells(state, theme, names[r])[c]
+        )
+
+    def _show_selection(self) -> None:
+        selection = self._shell.workspace.selection
+        if len(selection) == 1 and selection[0] in self._names:
+            self.grid.selectRow(self._names.index(selection[0]))
+        else:
+            self.grid.clearSelection()
+
+    def _open_menu(self, at: QPoint) -> None:
+        if (row := self.grid.rowAt(at.y())) >= 0:
+            self._shell.open_menu(self._names[row], self.grid.viewport().mapToGlobal(at))
+
+
+def _cells(state: State, theme: Theme, name: str) -> tuple[Cell, Cell]:
+    relevance = state.relevance
+    reason = relevance.reason(name) if relevance else ""
+    if name in state.evidence:
+        finding = state.evidence[name].describe(name)
+        return Cell(name), Cell("finding", theme.observed, tip=finding)
+    if name in state.targets:
+        role = "pinned" if name in state.pinned else "target"
+        return Cell(name, bold=True), Cell(role, theme.accent)
+    if relevance and name in relevance.barren:
+        return Cell(name, theme.muted), Cell("barren", theme.barren, tip=reason)
+    if relevance and name in relevance.separated:
+        return Cell(name, theme.muted), Cell("separated", theme.separated, tip=reason)
+    return Cell(name), Cell(tip=reason)
+
+
+def install(shell: Shell) -> None:
+    shell.add_panel("Variables", lambda: VariablesPanel(shell), "left", shown=True)

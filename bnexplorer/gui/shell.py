@@ -1,0 +1,213 @@
+"""What a feature may use: the workspace, its computations, and places in the window."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+
+from PySide6.QtCore import QPoint, QSettings, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from bnexplorer.gui.canvas import Display
+from bnexplorer.gui.dock import Dock
+from bnexplorer.gui.loop import QtLoop
+from bnexplorer.gui.theme import LIGHT, Theme
+from bnexplorer.gui.window import MainWindow
+from bnexplorer.model import BNExplorerError
+from bnexplorer.workspace import commands
+from bnexplorer.workspace.commands import Edit
+from bnexplorer.workspace.computations import Computations
+from bnexplorer.workspace.events import Event
+from bnexplorer.workspace.lane import Job
+from bnexplorer.workspace.state import State
+from bnexplorer.workspace.workspace import Workspace
+
+P = ParamSpec("P")
+W = TypeVar("W", bound=QWidget)
+
+Side = Literal["left", "right", "bottom"]
+Shortcut = str | QKeySequence.StandardKey
+
+_AREAS = {
+    "left": (Qt.DockWidgetArea.LeftDockWidgetArea, QSize(230, 220)),
+    "right": (Qt.DockWidgetArea.RightDockWidgetArea, QSize(300, 300)),
+    "bottom": (Qt.DockWidgetArea.BottomDockWidgetArea, QSize(600, 112)),
+}
+
+
+class Shell:
+    def __init__(self, settings: QSettings) -> None:
+        self.settings = settings
+        self.window = MainWindow()
+        self.canvas = self.window.canvas
+        self.banner = self.window.banner
+        self.loop = QtLoop(self.window)
+        self.workspace = Workspace()
+        self.computations = Computations(self.workspace, self.loop)
+        self.answers = self.computations.answers
+
+        self.theme = LIGHT
+        self.theme_changed: Event[[Theme]] = Event()
+        self.actions: dict[str, QAction] = {}
+        """By their text when added, without mnemonic or ellipsis."""
+        self.docks: dict[str, Dock[Any]] = {}
+        self.node_menu_opening: Event[[QMenu, str]] = Event()
+        """Listeners add their entries to a variable's context menu."""
+        self.background_menu_opening: Event[[QMenu]] = Event()
+        self.guards: list[Callable[[], bool]] = []
+        """Asked before the work is closed or replaced. Any of them may refuse."""
+        self.display = Display()
+        self._overrides: dict[object, dict[str, Any]] = {}
+
+        self.window.may_close = self.may_discard
+        self.window.closing.connect(self.loop.stop)
+        self.window.closing.connect(self.computations.close)
+
+    @property
+    def state(self) -> State:
+        return self.workspace.state
+
+    def do(
+        self, command: Callable[Concatenate[State, P], Edit], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Apply an undoable command, or say why it is refused."""
+        self.banner.dismiss("refused")
+        try:
+            self.workspace.do(command, *args, **kwargs)
+        except BNExplorerError as error:
+            self.banner.say("refused", str(error), error=True)
+
+    def ask_about(self, variable: str, centre: bool = True) -> None:
+        """Select a variable and make it the target."""
+        self.workspace.select([variable])
+        self.do(commands.set_target, variable)
+        if centre and variable in self.state.network:
+            self.canvas.centre_on(variable)
+
+    def may_discard(self) -> bool:
+        return all(guard() for guard in self.guards)
+
+    def run(
+        self,
+        activity: str,
+        function: Callable[..., Any],
+        *arguments: Any,
+        then: Callable[[Any], object],
+    ) -> Job:
+        """Compute in the background, in place of the last job of the same activity.
+
+        `then` gets the result, or each one that a generator yields. A failure goes to the banner.
+        """
+        self.banner.dismiss(activity)
+        job = self.computations.lane(activity).submit(function, *arguments)
+        job.result.connect(then)
+        job.failed.connect(lambda error: self.banner.say(activity, str(error), error=True))
+        return job
+
+    def notify(self, text: str) -> None:
+        """Confirm something in passing, in the status bar."""
+        self.window.statusBar().showMessage(text, 5000)
+
+    def add_action(
+        self,
+        place: str,
+        text: str,
+        trigger: Callable[[], object],
+        shortcut: Shortcut = "",
+        tip: str = "",
+        enabled: Callable[[], object] | None = None,
+    ) -> QAction:
+        """A menu entry. `enabled` is asked again whenever the state or the selection changes."""
+        action = QAction(text, self.window, toolTip=tip)
+        if isinstance(shortcut, str):
+            action.setShortcut(QKeySequence(shortcut))
+        else:
+            action.setShortcuts(shortcut)
+        action.triggered.connect(lambda: trigger())
+        if enabled:
+            self.watch(
+                lambda: action.setEnabled(bool(enabled())),
+                self.workspace.changed,
+                self.workspace.selection_changed,
+            )
+        self.window.add_to_menu(place, action)
+        self.actions[text.replace("&", "").removesuffix("…")] = action
+        return action
+
+    def add_toggle(
+        self,
+        place: str,
+        text: str,
+        switch: Callable[[bool], object],
+        shortcut: Shortcut = "",
+        tip: str = "",
+        on: bool = False,
+    ) -> QAction:
+        action = self.add_action(place, text, lambda: None, shortcut, tip)
+        action.setCheckable(True)
+        action.setChecked(on)
+        action.toggled.connect(switch)
+        return action
+
+    def add_menu(self, place: str, title: str, fill: Callable[[QMenu], object]) -> QMenu:
+        """A submenu that is filled afresh each time it opens."""
+        menu = QMenu(title, self.window, toolTipsVisible=True)
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(lambda: fill(menu))
+        self.window.add_to_menu(place, menu.menuAction())
+        return menu
+
+    def add_panel(
+        self,
+        title: str,
+        build: Callable[[], W],
+        side: Side,
+        *,
+        shown: bool = False,
+        height: int | None = None,
+    ) -> Dock[W]:
+        """A panel, built when first seen. A hidden one opens as a tab beside the side's first."""
+        area, size = _AREAS[side]
+        size = QSize(size.width(), height or size.height())
+        first = next(
+            (d for d in self.docks.values() if self.window.dockWidgetArea(d) == area), None
+        )
+        dock = self.docks[title] = Dock(title, build, size, self.loop)
+        self.window.addDockWidget(area, dock)
+        if not shown:
+            if first:
+                self.window.tabifyDockWidget(first, dock)
+            dock.hide()
+        return dock
+
+    def watch(self, refresh: Callable[[], object], *events: Event[...]) -> None:
+        """Call `refresh` now, and after each of the events."""
+        for event in events:
+            event.connect(lambda *_: refresh())
+        refresh()
+
+    def open_menu(self, variable: str, at: QPoint) -> None:
+        """Pop up a variable's context menu; or the background's, for ""."""
+        menu = QMenu(self.window, toolTipsVisible=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if variable in self.state.network:
+            self.node_menu_opening.emit(menu, variable)
+        else:
+            self.background_menu_opening.emit(menu)
+        menu.popup(at)
+
+    def draw(self, **fields: Any) -> None:
+        """Change some fields of what the graph views display."""
+        self.display = replace(self.display, **fields)
+        self._redraw()
+
+    def override(self, owner: object, **fields: Any) -> None:
+        """Display these fields in place of the workspace's, until called again with none."""
+        self._overrides.pop(owner, None)
+        if fields:
+            self._overrides[owner] = fields
+        self._redraw()
+
+    def _redraw(self) -> None:
+        fields = {name: value for each in self._overrides.values() for name, value in each.items()}
+        self.canvas.set_display(replace(self.display, **fields))

@@ -1,0 +1,32 @@
+"""A picture of the whole window, made with no display and none of the user's settings."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QSettings, Qt
+
+from bnexplorer.gui.app import build_shell, wait_until_settled
+from bnexplorer.gui.export import ensure_application, save_widget
+from bnexplorer.workspace.state import State
+
+
+def save_window(state: State, title: str, path: Path, theme: str = "light") -> None:
+    ensure_application()
+    with TemporaryDirectory() as folder:
+        settings = QSettings(str(Path(folder) / "window.ini"), QSettings.Format.IniFormat)
+        settings.setValue("theme", theme)
+        shell = build_shell(settings)
+        try:
+            shell.window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            shell.window.show()
+            for dock in shell.docks.values():
+                if dock.isVisible():
+                    dock.build()
+            shell.workspace.open(state, title)
+            wait_until_settled(shell)
+            if shell.answers.error:
+                raise shell.answers.error
+            save_widget(shell.window, path)
+        finally:
+            shell.window.close()
+            settings.sync()

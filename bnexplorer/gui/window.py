@@ -1,0 +1,62 @@
+"""The main window: menus, the banner and the graph views. Features supply everything else."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
+
+from bnexplorer.gui.banner import Banner
+from bnexplorer.gui.canvas import GraphViews
+from bnexplorer.gui.widgets import column
+from bnexplorer.workspace.events import Event
+
+SIZE = QSize(1500, 920)
+
+MENUS = {
+    "&File": ("open", "save", "export", "quit"),
+    "&Edit": ("history", "clipboard", "network", "find"),
+    "&View": ("tabs", "zoom", "graph", "arrange", "panels", "window"),
+    "E&vidence": ("findings", "targets", "cases"),
+    "&Analyse": ("questions", "engines", "run"),
+    "&Teach": ("walks", "lessons", "present"),
+    "&Help": ("help", "about"),
+}
+"""Each menu's groups of entries, in order. An entry's place is written "File/open"."""
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.banner = Banner()
+        self.canvas = GraphViews()
+        self.may_close: Callable[[], bool] = lambda: True
+        self.closing: Event[[]] = Event()
+
+        self.centre = column(self.banner, spacing=0)
+        self.centre.addWidget(self.canvas, stretch=1)
+        central = QWidget()
+        central.setLayout(self.centre)
+        self.setCentralWidget(central)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+        self.resize(SIZE)
+
+        self._group_ends: dict[str, tuple[QMenu, QAction]] = {}
+        for title, groups in MENUS.items():
+            menu = self.menuBar().addMenu(title)
+            menu.setToolTipsVisible(True)
+            menu.menuAction().setVisible(False)
+            for group in groups:
+                self._group_ends[f"{title.replace('&', '')}/{group}"] = menu, menu.addSeparator()
+
+    def add_to_menu(self, place: str, action: QAction) -> None:
+        menu, end = self._group_ends[place]
+        menu.insertAction(end, action)
+        menu.menuAction().setVisible(True)
+        self.addAction(action)  # Its shortcut then works with the menu bar hidden too.
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.may_close())
+        if event.isAccepted():
+            self.closing.emit()

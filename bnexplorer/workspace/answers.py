@@ -1,0 +1,174 @@
+"""The posteriors of the current evidence, as they come in from their lane."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bnexplorer.inference.api import Inference
+from bnexplorer.model import (
+    BNExplorerError,
+    Evidence,
+    ImpossibleEvidence,
+    Network,
+    Table,
+    TooLarge,
+)
+from bnexplorer.model.progress import checkpoint
+from bnexplorer.workspace.lane import Job, Lane
+from bnexplorer.workspace.live import AnswerEvent
+from bnexplorer.workspace.state import Change
+from bnexplorer.workspace.worker import kept
+from bnexplorer.workspace.workspace import Workspace
+
+BATCH_SECONDS = 0.04
+
+Belief = Table | TooLarge
+
+
+@dataclass
+class Batch:
+    """Some of an answer."""
+
+    log10_evidence: float | TooLarge | None = None
+    posteriors: dict[str, Belief] = field(default_factory=dict)
+    priors: dict[str, Belief] = field(default_factory=dict)
+
+
+class Answers:
+    """Every number here answers the workspace's current evidence; what is not known is absent.
+
+    Views redraw their numbers on `changed`, which waits a moment for a quick answer.
+    """
+
+    def __init__(self, workspace: Workspace, lane: Lane) -> None:
+        self._workspace = workspace
+        self.lane = lane
+        self._job: Job | None = None
+        self.posteriors: dict[str, Belief] = {}
+        self.priors: dict[str, Belief] = {}
+        """Those of the targets, at least."""
+        self.changes: dict[str, float] = {}
+        """How far the last change of evidence moved each posterior, as total variation."""
+        self._earlier: dict[str, Table] = {}
+        self.log10_evidence: float | TooLarge | None = None
+        self.error: BNExplorerError | None = None
+        self.visible: Callable[[], Iterable[str]] = tuple
+        """Says which variables are on screen. They are answered next after the targets."""
+        self.changed = AnswerEvent(lane.loop)
+        workspace.changed.connect(self._on_change)
+
+    @property
+    def pending(self) -> bool:
+        return self._job is not None and self._job.active
+
+    @property
+    def impossible(self) -> bool:
+        return isinstance(self.error, ImpossibleEvidence)
+
+    def resume(self) -> None:
+        """Ask for whatever is still missing, as after a failure or a cancellation."""
+        self._ask()
+        self.changed.emit()
+
+    def _on_change(self, change: Change) -> None:
+        if change.touches("network"):
+            self.priors = {}
+        if change.touches("network", "evidence"):
+            found = {*change.before.evidence, *change.after.evidence}
+            earlier = {} if change.touches("structure") else _answered(self.posteriors)
+            self._earlier = {name: table for name, table in earlier.items() if name not in found}
+            self.posteriors, self.changes, self.log10_evidence, self.error = {}, {}, None, None
+            self._ask()
+            self.changed.emit_within_grace()
+        elif change.touches("targets", "pinned", "ordering"):
+            if change.touches("ordering"):
+                self.posteriors = dict(_answered(self.posteriors))
+            self._ask()
+            self.changed.emit_within_grace()
+
+    def _ask(self) -> None:
+        if self._job and self._job.active:
+            self._job.ended.disconnect(self.changed.emit)
+        if self.impossible:
+            self.lane.cancel()
+            return
+        state, self.error = self._workspace.state, None
+        by_urgency = dict.fromkeys([*self.visible(), *state.network.variables])
+        missing = [v for v in by_urgency if v in state.network and v not in self.posteriors]
+        self._job = self.lane.submit(
+            answer,
+            state.network,
+            state.ordering,
+            state.evidence,
+            [v for v in missing if v in state.targets],
+            [v for v in state.targets if v not in self.priors],
+            [v for v in missing if v not in state.targets],
+        )
+        self._job.result.connect(self._on_batch)
+        self._job.failed.connect(self._on_failure)
+        self._job.ended.connect(self.changed.emit)
+
+    def _on_batch(self, batch: Batch) -> None:
+        self.posteriors.update(batch.posteriors)
+        self.priors.update(batch.priors)
+        for name, table in _answered(batch.posteriors).items():
+            if name in self._earlier:
+                self.changes[name] = float(abs(table - self._earlier[name]).sum()) / 2
+        self.log10_evidence = batch.log10_evidence
+        self.changed.emit_within_grace()
+
+    def _on_failure(self, error: BNExplorerError) -> None:
+        self.error = error
+
+
+def answer(
+    network: Network,
+    ordering: tuple[str, ...] | None,
+    evidence: Evidence,
+    targets: Sequence[str],
+    priors: Sequence[str],
+    others: Sequence[str],
+) -> Iterator[Batch]:
+    """P(e) with the targets' posteriors, then some priors, then the other posteriors in order."""
+    inference = resident_inference(network, ordering, evidence)
+    log10_evidence = _log10_evidence(inference)
+    yield Batch(log10_evidence, dict(inference.posteriors_within_budget(targets)))
+    if priors:
+        beliefs = kept(_without_evidence, network).posteriors_within_budget(priors)
+        yield Batch(log10_evidence, priors=dict(beliefs))
+    batch, sent = Batch(log10_evidence), time.monotonic()
+    for done, (variable, belief) in enumerate(inference.posteriors_within_budget(others), 1):
+        batch.posteriors[variable] = belief
+        if time.monotonic() > sent + BATCH_SECONDS:
+            yield batch
+            checkpoint("Computing posteriors", done / len(others))
+            batch, sent = Batch(log10_evidence), time.monotonic()
+    yield batch
+
+
+def resident_inference(
+    network: Network, ordering: tuple[str, ...] | None, evidence: Evidence
+) -> Inference:
+    """This worker's engine, which keeps its plans and messages from one job to the next."""
+    inference = kept(_with_ordering, network, ordering)
+    inference.set_evidence(evidence)
+    return inference
+
+
+def _with_ordering(network: Network, ordering: tuple[str, ...] | None) -> Inference:
+    return Inference(network, ordering=ordering)
+
+
+def _without_evidence(network: Network) -> Inference:
+    return Inference(network)
+
+
+def _log10_evidence(inference: Inference) -> float | TooLarge:
+    try:
+        return inference.log10_evidence()
+    except TooLarge as error:
+        return error
+
+
+def _answered(beliefs: dict[str, Belief]) -> dict[str, Table]:
+    return {name: belief for name, belief in beliefs.items() if not isinstance(belief, TooLarge)}

@@ -1,0 +1,83 @@
+"""The commands of exploring. Each is a pure function from a state to the next, with a label."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bnexplorer.model import Case, Evidence, Finding, Observed, Position
+from bnexplorer.model.display import plural
+from bnexplorer.workspace.state import State
+
+Positions = Mapping[str, Position]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What a command returns: the next state, and what Undo and Redo call the step."""
+
+    label: str
+    state: State
+
+
+def set_evidence(state: State, evidence: Evidence, label: str = "set the evidence") -> Edit:
+    state.network.check(evidence)
+    return Edit(label, replace(state, evidence=evidence))
+
+
+def enter_finding(state: State, variable: str, finding: Finding) -> Edit:
+    evidence = state.evidence.with_finding(variable, finding)
+    return set_evidence(state, evidence, finding.describe(variable))
+
+
+def clear_finding(state: State, variable: str) -> Edit:
+    return set_evidence(state, state.evidence.without(variable), f"clear {variable}")
+
+
+def toggle_observation(state: State, variable: str, value: str) -> Edit:
+    """Observe a state, or clear it if it is the one observed."""
+    if state.evidence.get(variable) == Observed(value):
+        return clear_finding(state, variable)
+    return enter_finding(state, variable, Observed(value))
+
+
+def clear_evidence(state: State) -> Edit:
+    return set_evidence(state, Evidence(), "clear all findings")
+
+
+def apply_case(state: State, case: Case) -> Edit:
+    return set_evidence(state, case.evidence, f"apply {case.name}")
+
+
+def set_target(state: State, variable: str) -> Edit:
+    state.network.index(variable)
+    return Edit(f"target {variable}", replace(state, target=variable))
+
+
+def toggle_pin(state: State, variable: str) -> Edit:
+    state.network.index(variable)
+    if variable in state.pinned:
+        return Edit(f"unpin {variable}", replace(state, pinned=_without(state.pinned, variable)))
+    return Edit(f"pin {variable}", replace(state, pinned=(*state.pinned, variable)))
+
+
+def drop_target(state: State, variable: str) -> Edit:
+    target = None if state.target == variable else state.target
+    pinned = _without(state.pinned, variable)
+    return Edit(f"drop the target {variable}", replace(state, target=target, pinned=pinned))
+
+
+def clear_targets(state: State) -> Edit:
+    return Edit("clear the targets", replace(state, target=None, pinned=()))
+
+
+def move_nodes(state: State, positions: Positions) -> Edit:
+    moved = next(iter(positions)) if len(positions) == 1 else plural(len(positions), "node")
+    return Edit(f"move {moved}", replace(state, positions={**state.positions, **positions}))
+
+
+def arrange(state: State, positions: Positions) -> Edit:
+    """Replace all of the user's positions. With none, every node goes back to where it opened."""
+    return Edit("arrange the nodes", replace(state, positions=dict(positions)))
+
+
+def _without(variables: tuple[str, ...], variable: str) -> tuple[str, ...]:
+    return tuple(name for name in variables if name != variable)

@@ -1,0 +1,106 @@
+"""The lanes of one workspace, and the computations that every part of the window shares."""
+
+from bnexplorer.graphs.clique_tree import CliqueTree, compile_tree
+from bnexplorer.graphs.layout import Layout, layout_network, layout_tree
+from bnexplorer.inference.comparison import Comparison, Race
+from bnexplorer.model import Evidence, Network
+from bnexplorer.workspace.answers import Answers
+from bnexplorer.workspace.events import Event, Loop
+from bnexplorer.workspace.lane import Lane
+from bnexplorer.workspace.live import Live, Question
+from bnexplorer.workspace.state import State
+from bnexplorer.workspace.worker import kept
+from bnexplorer.workspace.workspace import Workspace
+
+
+class Computations:
+    def __init__(self, workspace: Workspace, loop: Loop) -> None:
+        self._loop = loop
+        self.lanes: dict[str, Lane] = {}
+        self.lane_added: Event[[str, Lane]] = Event()
+
+        self.answers = Answers(workspace, self.lane("Computing posteriors"))
+        self.layout: Live[Layout[str]] = Live(
+            workspace,
+            self.lane("Laying out"),
+            layout_network,
+            lambda state: (state.network,) if state.network.nodes else None,
+            key=lambda state: (state.structure, [n.position for n in state.network.nodes]),
+        )
+        """Where the nodes are before the user moves any."""
+        self.tree: Live[tuple[CliqueTree, Layout[int]]] = Live(
+            workspace,
+            self.lane("Compiling the clique tree"),
+            _draw_tree,
+            lambda state: (state.network, state.ordering) if state.network.nodes else None,
+            key=lambda state: (state.structure, state.ordering),
+            enabled=False,
+        )
+        """The clique tree and its layout. Whoever first needs it enables it."""
+
+        # The race yields to the posteriors, which it would delay and be slowed by.
+        workspace.changed.connect(lambda _: self._let_race_run())
+        self.answers.changed.connect(self._let_race_run)
+        self.race: Live[Race] = Live(
+            workspace, self.lane("Timing VE and CTP", low_priority=True), _race, _race_question
+        )
+
+    def lane(self, activity: str, low_priority: bool = False) -> Lane:
+        """The lane for an activity, named as the status bar should show it."""
+        if activity not in self.lanes:
+            self.lanes[activity] = Lane(self._loop, low_priority)
+            self.lane_added.emit(activity, self.lanes[activity])
+        return self.lanes[activity]
+
+    def warm_up(self) -> None:
+        """Start the workers that a first network needs, side by side and not one after another."""
+        for lane in (self.answers.lane, self.layout.lane, self.race.lane):
+            if not lane.busy:
+                lane.submit(_load_modules)
+
+    @property
+    def settled(self) -> bool:
+        """Whether all work has ended, and been announced."""
+        shared = (self.answers, self.layout, self.tree, self.race)
+        return not any(lane.busy for lane in self.lanes.values()) and not any(
+            each.changed.due for each in shared
+        )
+
+    def retry(self) -> None:
+        """Take up whatever failed or was cancelled, and time the engines again."""
+        self.answers.resume()
+        for live in (self.layout, self.tree):
+            live.refresh(again=live.result is None)
+        self.race.refresh(again=True)
+
+    def close(self) -> None:
+        for lane in self.lanes.values():
+            lane.close()
+
+    def _let_race_run(self) -> None:
+        self.race.set_enabled(not self.answers.pending)
+
+
+def _load_modules() -> None:
+    """Finding this function makes a worker import all that the jobs below need."""
+
+
+def _draw_tree(
+    network: Network, ordering: tuple[str, ...] | None
+) -> tuple[CliqueTree, Layout[int]]:
+    tree = compile_tree(network, ordering=ordering)
+    return tree, layout_tree(network, tree)
+
+
+def _race_question(state: State) -> Question | None:
+    return (state.network, state.ordering, state.evidence, state.targets) if state.targets else None
+
+
+def _race(
+    network: Network, ordering: tuple[str, ...] | None, evidence: Evidence, targets: tuple[str, ...]
+) -> Race:
+    return kept(_comparison, network, ordering).run(evidence, targets)
+
+
+def _comparison(network: Network, ordering: tuple[str, ...] | None) -> Comparison:
+    return Comparison(network, ordering=ordering)

@@ -1,0 +1,166 @@
+"""Heavy work, one job at a time in a process of its own. The newest request wins.
+
+Threads would not do: they share the interpreter's lock, so they stall painting and spoil timings.
+"""
+
+import itertools
+import math
+import multiprocessing
+import threading
+import time
+from collections.abc import Callable
+from ctypes import c_longlong
+from functools import partial
+from queue import SimpleQueue
+from typing import Any
+
+from bnexplorer.model import BNExplorerError, Cancelled, Network
+from bnexplorer.workspace.events import Event, Loop
+from bnexplorer.workspace.worker import Reply, Request, ResidentNetwork, WorkerFailed, serve
+
+PATIENCE = 1.5
+"""Seconds that a withdrawn job gets to reach a checkpoint before its process is ended."""
+
+_spawn = multiprocessing.get_context("spawn")
+_tickets = itertools.count(1)
+
+
+class Job:
+    """One request. Its events fire on the loop's thread, and none fires after `ended`."""
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        self.ticket = next(_tickets)
+        self.function = function
+        self.arguments = arguments
+        self.active = True
+        self.result: Event[[Any]] = Event()
+        """What the function returned; or, from a generator, each value that it yields."""
+        self.progress: Event[[str, float | None]] = Event()
+        self.failed: Event[[BNExplorerError]] = Event()
+        """Not for a job that was cancelled, or replaced by a newer one."""
+        self.ended: Event[[]] = Event()
+
+    def _receive(self, reply: Reply, content: Any) -> None:
+        if not self.active:
+            return
+        if reply is Reply.RESULT:
+            self.result.emit(content)
+        elif reply is Reply.PROGRESS:
+            self.progress.emit(*content)
+        else:
+            self.active = False
+            if reply is Reply.FAILED and not isinstance(content, Cancelled):
+                self.failed.emit(content)
+            self.ended.emit()
+
+
+class Lane:
+    """Runs picklable functions in a worker that starts on first use, and again if it dies.
+
+    A `Network` among the arguments crosses to the worker once and stays there.
+    """
+
+    def __init__(self, loop: Loop, low_priority: bool = False) -> None:
+        self.loop = loop
+        self._low_priority = low_priority
+        self._job: Job | None = None
+        self._wanted = _spawn.RawValue(c_longlong, 0)
+        self._queue: SimpleQueue[Job | None] = SimpleQueue()
+        self._closed = False
+        self._worker: _Worker | None = None
+        self._courier = threading.Thread(target=self._carry_jobs, daemon=True)
+        self._courier.start()
+        self.submitted: Event[[Job]] = Event()
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None and self._job.active
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Job:
+        """Run `function(*arguments)` in place of whatever the lane is doing."""
+        self.cancel()
+        job = self._job = Job(function, arguments)
+        job.active = not self._closed
+        self._wanted.value = job.ticket
+        self._queue.put(job)
+        self.submitted.emit(job)
+        return job
+
+    def cancel(self) -> None:
+        self._wanted.value = 0
+        if self._job:
+            self._job._receive(Reply.DONE, None)
+
+    def close(self) -> None:
+        """End the worker. No event fires from here on."""
+        self._closed = True
+        if self._job:
+            self._job.active = False
+        self._queue.put(None)
+        if worker := self._worker:
+            worker.process.kill()
+        self._courier.join()
+
+    def _carry_jobs(self) -> None:
+        """The courier thread: starting, pickling and waiting all stay off the loop's thread."""
+        while job := self._queue.get():
+            try:
+                if job.active:
+                    self._carry(job)
+            except (EOFError, OSError, MemoryError):
+                self._dismiss_worker()
+                problem = "The computation's process was stopped, perhaps for lack of memory."
+                self._deliver(job, Reply.FAILED, WorkerFailed(problem))
+            except Exception as error:
+                self._dismiss_worker()
+                problem = f"The computation could not be passed to its process: {error!r}."
+                self._deliver(job, Reply.FAILED, WorkerFailed(problem))
+        self._dismiss_worker()
+
+    def _carry(self, job: Job) -> None:
+        if not (self._worker and self._worker.process.is_alive()):
+            self._dismiss_worker()
+            self._worker = _Worker(self._wanted, self._low_priority)
+        self._worker.send(job)
+        deadline = math.inf  # A worker that is still starting up is never given up on.
+        while not self._closed and time.monotonic() < deadline:
+            if self._worker.pipe.poll(0.05):
+                reply, content = self._worker.pipe.recv()
+                if reply is Reply.STARTED:
+                    deadline = time.monotonic() + PATIENCE
+                    continue
+                self._deliver(job, reply, content)
+                if reply in (Reply.DONE, Reply.FAILED):
+                    return
+            if job.active and deadline < math.inf:
+                deadline = time.monotonic() + PATIENCE
+        self._dismiss_worker()
+
+    def _deliver(self, job: Job, reply: Reply, content: Any) -> None:
+        if job.active:
+            self.loop.post(partial(job._receive, reply, content))
+
+    def _dismiss_worker(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.process.kill()
+            worker.process.join()
+            worker.pipe.close()
+
+
+class _Worker:
+    def __init__(self, wanted: c_longlong, low_priority: bool) -> None:
+        self.pipe, far_end = _spawn.Pipe()
+        self.process = _spawn.Process(
+            target=serve, args=(far_end, wanted, low_priority), daemon=True
+        )
+        self.process.start()
+        far_end.close()
+        self._network: Network | None = None
+
+    def send(self, job: Job) -> None:
+        network = next((a for a in job.arguments if isinstance(a, Network)), self._network)
+        arguments = tuple(ResidentNetwork if network and a is network else a for a in job.arguments)
+        fresh = None if network is self._network else network
+        self.pipe.send(Request(job.ticket, job.function, arguments, fresh))
+        self._network = network

@@ -1,0 +1,58 @@
+"""Everything that the user can change and undo, as one immutable value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bnexplorer.graphs.relevance import Relevance, relevance
+from bnexplorer.model import Case, Evidence, Network, Position
+
+
+@dataclass(frozen=True)
+class State:
+    network: Network = field(default_factory=Network)
+    evidence: Evidence = field(default_factory=Evidence)
+    target: str | None = None
+    """The variable last asked about. The next one replaces it, unless it is pinned."""
+    pinned: tuple[str, ...] = ()
+    positions: Mapping[str, Position] = field(default_factory=dict)
+    """Where the user has put nodes. The others stay where their author or the layout did."""
+    cases: tuple[Case, ...] = ()
+    notes: str = ""
+    ordering: tuple[str, ...] | None = None
+    """The elimination ordering chosen for the clique tree. It fits only this `structure`."""
+
+    @classmethod
+    def of(cls, network: Network) -> "State":
+        """How a network opens: with its stored cases on offer and none of them applied."""
+        return cls(network, cases=network.cases)
+
+    @cached_property
+    def targets(self) -> tuple[str, ...]:
+        """The pinned targets, then the current one."""
+        if self.target is None or self.target in self.pinned:
+            return self.pinned
+        return (*self.pinned, self.target)
+
+    @cached_property
+    def structure(self) -> tuple[object, ...]:
+        """Equal for networks that have the same variables, states and arcs."""
+        return tuple((node.name, node.states, node.parents) for node in self.network.nodes)
+
+    @cached_property
+    def relevance(self) -> Relevance | None:
+        """What is pruned for the targets. With no target, nothing is."""
+        return relevance(self.network, self.targets, self.evidence) if self.targets else None
+
+
+@dataclass(frozen=True)
+class Change:
+    before: State
+    after: State
+    opened: bool = False
+    """Whether another document has replaced the old one, along with its history."""
+
+    def touches(self, *fields: str) -> bool:
+        """Whether any of these attributes of the state differs."""
+        pairs = ((getattr(self.before, name), getattr(self.after, name)) for name in fields)
+        return self.opened or any(old is not new and old != new for old, new in pairs)

@@ -1,0 +1,124 @@
+"""The inside of a worker process. `lane` is the other end of its pipe."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Generator
+from ctypes import c_longlong
+from dataclasses import dataclass
+from enum import Enum, auto
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+import psutil
+
+from bnexplorer.model import BNExplorerError, Cancelled, Network
+from bnexplorer.model.progress import checkpoint, monitored
+
+T = TypeVar("T")
+
+PROGRESS_INTERVAL = 0.1
+
+
+class WorkerFailed(BNExplorerError):
+    """A computation ended for a reason that is not the question's fault."""
+
+
+class Reply(Enum):
+    STARTED = auto()
+    PROGRESS = auto()
+    RESULT = auto()
+    FAILED = auto()
+    DONE = auto()
+
+
+class ResidentNetwork:
+    """Stands, among a request's arguments, for the network that the worker already holds."""
+
+
+@dataclass(frozen=True)
+class Request:
+    ticket: int
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    network: Network | None
+    """A network to hold from now on."""
+
+
+_kept: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
+
+
+def kept(factory: Callable[..., T], *arguments: Any) -> T:
+    """`factory(*arguments)`, kept from job to job for as long as the arguments stay the same."""
+    if factory not in _kept or _kept[factory][0] != arguments:
+        _kept.pop(factory, None)
+        _kept[factory] = arguments, factory(*arguments)
+    value: T = _kept[factory][1]
+    return value
+
+
+def serve(pipe: Connection, wanted: c_longlong, low_priority: bool) -> None:
+    """Answer requests until the parent goes. Any ticket but `wanted` has been withdrawn."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if low_priority:
+        _lower_priority()
+    network = None
+    try:
+        while True:
+            request: Request = pipe.recv()
+            network = request.network or network
+            arguments = [network if a is ResidentNetwork else a for a in request.arguments]
+            pipe.send((Reply.STARTED, None))
+            pipe.send(_run(request, arguments, pipe, wanted))
+    except (EOFError, ConnectionError):
+        return
+
+
+def _run(
+    request: Request, arguments: list[Any], pipe: Connection, wanted: c_longlong
+) -> tuple[Reply, BNExplorerError | None]:
+    reported = 0.0
+
+    def monitor(activity: str, fraction: float | None) -> None:
+        nonlocal reported
+        if wanted.value != request.ticket:
+            raise Cancelled
+        if activity and time.monotonic() > reported + PROGRESS_INTERVAL:
+            reported = time.monotonic()
+            pipe.send((Reply.PROGRESS, (activity, fraction)))
+
+    try:
+        with monitored(monitor):
+            outcome = request.function(*arguments)
+            for result in outcome if isinstance(outcome, Generator) else [outcome]:
+                pipe.send((Reply.RESULT, result))
+                checkpoint()
+    except BNExplorerError as error:
+        return Reply.FAILED, error
+    except MemoryError:
+        _kept.clear()
+        return Reply.FAILED, WorkerFailed("The computation ran out of memory.")
+    except Exception as error:
+        _kept.clear()
+        traceback.print_exc()
+        return Reply.FAILED, WorkerFailed(f"The computation failed unexpectedly: {error!r}.")
+    return Reply.DONE, None
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _lower_priority() -> None:
+    process = psutil.Process()
+    if sys.platform == "win32":
+        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        process.nice(max(process.nice(), 5))
