@@ -1,6 +1,7 @@
 """Random multilevel diagnostic networks: risks, diseases, conditions and findings."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -78,8 +79,8 @@ def generate(recipe: Recipe) -> Network:
 
 
 def _level_widths(variables: int) -> np.ndarray:
-    ends = np.rint(np.cumsum(list(_LEVELS.values())) * variables).astype(int)
-    return np.diff(ends, prepend=0)
+    ends = [round(share * variables) for share in accumulate(_LEVELS.values(), initial=0.0)]
+    return np.diff(ends)
 
 
 def _room_for_parents(variables: int) -> np.ndarray:

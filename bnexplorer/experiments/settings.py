@@ -19,7 +19,7 @@ class Settings:
 
     observations: tuple[int, ...] = (5, 10, 20)
     queries: tuple[int, ...] = (5, 10, 20)
-    sets: int = 20
+    sets: int = 50
     """Random sets of observations for each pair of `observations` and `queries`."""
     ve_queries: int = 500
     """Random queries for VE alone."""
@@ -73,6 +73,10 @@ def parse_counts(text: str) -> tuple[int, ...]:
         return tuple(map(int, text.replace(",", " ").split()))
     except ValueError:
         raise InvalidSetting(f"{text!r} is not a list of whole numbers, like 5, 10, 20.") from None
+
+
+def spell_counts(counts: tuple[int, ...]) -> str:
+    return ", ".join(map(str, counts))
 
 
 def _shrunk(counts: tuple[int, ...], most: int) -> tuple[int, ...]:

@@ -34,6 +34,11 @@ def mean(trials: list[Trial], engine: Engine, measure: Measure) -> float:
     return float(totals(trials, engine, measure).mean()) if trials else math.nan
 
 
+def describe_mean(trials: list[Trial], engine: Engine, measure: Measure) -> str:
+    value = mean(trials, engine, measure)
+    return "too large" if math.isnan(value) else FORMATS[measure](value)
+
+
 @dataclass(frozen=True)
 class Verdict:
     winner: Engine | None
@@ -69,20 +74,22 @@ def break_even(
 ) -> float | None:
     """The number of queries from which CTP stays at least as cheap as VE, on average.
 
-    It is read from the running totals of the longest sets, not extrapolated: infinity if VE is
-    still ahead at their end, and None if they have not run or an engine did not fit.
+    It is read from the running totals of every set with these observations, not extrapolated:
+    infinity if VE is still ahead at the end of the longest, and None if none of those has run
+    or an engine did not fit.
     """
-    queries = results.setup.settings.queries[-1]
-    leads = []
-    for trial in results.cell(experiment, observations, queries):
-        ve, ctp = trial.costs[Engine.VE], trial.costs[Engine.CTP]
-        if not (isinstance(ve, Cost) and isinstance(ctp, Cost)):
-            return None
-        leads.append(np.subtract(ctp.running(measure), ve.running(measure), dtype=float))
-    if not leads:
+    grid = results.setup.settings.queries
+    if not results.cell(experiment, observations, grid[-1]):
         return None
-    last_ahead = int(max(np.flatnonzero(np.mean(leads, axis=0) > 0) + 1, default=0))
-    return math.inf if last_ahead == queries else last_ahead + 1
+    ve_lead = np.zeros(grid[-1])
+    for queries in grid:
+        for trial in results.cell(experiment, observations, queries):
+            ve, ctp = trial.costs[Engine.VE], trial.costs[Engine.CTP]
+            if not (isinstance(ve, Cost) and isinstance(ctp, Cost)):
+                return None
+            ve_lead[:queries] += np.subtract(ctp.running(measure), ve.running(measure))
+    last_ahead = int(max(np.flatnonzero(ve_lead > 0) + 1, default=0))
+    return math.inf if last_ahead == grid[-1] else last_ahead + 1
 
 
 def describe_break_even(
@@ -102,6 +109,20 @@ def ve_alone(results: Results) -> list[Trial]:
     return [trial for trial in results.trials if trial.experiment is Experiment.VE_ALONE]
 
 
+def caption(results: Results) -> str:
+    """What was run, and what a reader of any figure must know about it."""
+    setup, settings = results.setup, results.setup.settings
+    done = f"{len(results.trials):,} of {settings.trials:,} trials done."
+    sentences = [
+        f"{setup.network or 'The network'}: {plural(settings.sets, 'set')} per situation, "
+        f"seed {settings.seed}, {settings.heuristic.label.lower()}.",
+        "" if results.complete else done,
+        *(_refusals(results, engine) for engine in Engine),
+        _disagreement(results),
+    ]
+    return " ".join(filter(None, sentences))
+
+
 def conclusions(results: Results, measure: Measure = Measure.TIME) -> list[str]:
     """The run so far, in a few sentences."""
     setup = results.setup
@@ -109,7 +130,7 @@ def conclusions(results: Results, measure: Measure = Measure.TIME) -> list[str]:
         *(_winners(results, experiment, measure) for experiment in COMPARED),
         *(_refusals(results, engine) for engine in Engine),
         _single_queries(results, measure),
-        _agreement(results),
+        _disagreement(results) or _agreement(results),
         f"Compiling the clique tree took {format_seconds(setup.compile_seconds)}, counted apart; "
         f"its largest clique has {format_count(setup.largest_clique)} cells.",
     ]
@@ -154,9 +175,13 @@ def _single_queries(results: Results, measure: Measure) -> str:
 
 
 def _agreement(results: Results) -> str:
-    gaps = np.array([t.difference for t in results.trials if t.difference is not None])
-    if not gaps.size:
+    compared = sum(trial.difference is not None for trial in results.trials)
+    return f"The engines agree in all {compared:,} trials compared." if compared else ""
+
+
+def _disagreement(results: Results) -> str:
+    gaps = [trial.difference for trial in results.trials if trial.difference is not None]
+    wrong = [gap for gap in gaps if not gap <= AGREEMENT]
+    if not wrong:
         return ""
-    if wrong := np.count_nonzero(~(gaps <= AGREEMENT)):
-        return f"The engines DISAGREE in {plural(int(wrong), 'trial')}, by up to {gaps.max():.1e}."
-    return f"The engines agree in all {gaps.size:,} trials compared."
+    return f"The engines DISAGREE in {plural(len(wrong), 'trial')}, by up to {max(wrong):.1e}."

@@ -2,8 +2,10 @@
 
 import csv
 import io
+from pathlib import Path
 
 from bnexplorer.experiments.results import Cost, Results
+from bnexplorer.formats.files import write_atomically
 from bnexplorer.model import TooLarge
 
 COLUMNS = (
@@ -12,6 +14,10 @@ COLUMNS = (
     *("network", "seed", "sets", "ve_queries", "observation_grid", "query_grid"),
     *("heuristic", "memory_budget", "compile_seconds"),
 )
+
+
+def save_csv(results: Results, path: Path) -> None:
+    write_atomically(path, as_csv(results).encode("utf-8", "replace"))
 
 
 def as_csv(results: Results) -> str:

@@ -35,7 +35,7 @@ def round_exponents(low: float, high: float, most: int) -> list[float]:
     """The logarithms of round values, for a range of logarithms."""
     if high - low < 0.7:
         return [math.log10(value) for value in round_values(10**low, 10**high, most)]
-    for mantissas in ((1, 2, 5), (1, 3)):
+    for mantissas in ((1, 2, 3, 5, 7), (1, 2, 5), (1, 3)):
         decades = range(math.floor(low), math.ceil(high))
         exponents = [decade + math.log10(m) for decade in decades for m in mantissas]
         if len(within := [e for e in exponents if low <= e <= high]) <= most:
@@ -173,7 +173,7 @@ class Plot(QWidget):
         width: float = 0.8,
         base: float = 0,
     ) -> None:
-        """Bars that rise from `base` on a linear y axis. `width` is in decades if x is logarithmic."""
+        """Bars from `base` up a linear y axis. `width` is in decades if x is logarithmic."""
         places = self.x_axis.place(xs)
         pen = pg.mkPen(None)
         self._add(

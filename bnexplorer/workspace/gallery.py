@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import msgspec
 
-from bnexplorer import sample_networks
 from bnexplorer.experiments.generator import Recipe, generate
 from bnexplorer.formats import load
 from bnexplorer.model import Evidence, Network, UnknownName
 
-_FOLDER = Path(sample_networks.__file__).parent
+_FOLDER = Path(str(files("bnexplorer.sample_networks")))
 
 
 @dataclass(frozen=True)

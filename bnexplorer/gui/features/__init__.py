@@ -4,6 +4,7 @@ from bnexplorer.gui.features import (
     appearance,
     arrangement,
     evidence,
+    experiments,
     find,
     graphs,
     help,
@@ -36,6 +37,7 @@ FEATURES = (
     posteriors,
     inspector,
     timing,
+    experiments,
     status,
     help,
     arrangement,  # Last, because it restores the panels of all the others.

@@ -1,0 +1,1 @@
+"""The experiments in the window: figures, their panel, and the network generator."""

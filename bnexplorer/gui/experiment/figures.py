@@ -1,0 +1,72 @@
+"""The four figures of a run, on screen and as files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from bnexplorer.experiments import summary
+from bnexplorer.experiments.results import COMPARED, Experiment
+from bnexplorer.gui.experiment import plots
+from bnexplorer.gui.export import save_widget
+from bnexplorer.gui.theme import LIGHT, Theme
+from bnexplorer.gui.widgets import column, label, row
+
+_EXPORT_SIZE = (1100, 440)
+
+
+@dataclass(frozen=True)
+class FigureKind:
+    key: str
+    title: str
+    plot: type[plots.Curves | plots.Spread | plots.Distribution | plots.Winners]
+    experiments: tuple[Experiment, ...] = COMPARED
+
+
+FIGURES = (
+    FigureKind("curves", "Curves", plots.Curves),
+    FigureKind("winners", "Who wins", plots.Winners),
+    FigureKind("spread", "Spread", plots.Spread),
+    FigureKind("ve-alone", "VE alone", plots.Distribution, (Experiment.VE_ALONE,)),
+)
+
+
+class Figure(QWidget):
+    """One kind of plot, for each of its experiments side by side."""
+
+    def __init__(self, kind: FigureKind) -> None:
+        super().__init__()
+        self.kind = kind
+        self.plots = [kind.plot(experiment) for experiment in kind.experiments]
+        self.setLayout(layout := row(spacing=0))
+        for plot in self.plots:
+            layout.addWidget(plot, 1)
+
+    def present(self, showing: plots.Showing) -> None:
+        for plot in self.plots:
+            plot.present(showing)
+
+    def set_theme(self, theme: Theme) -> None:
+        for plot in self.plots:
+            plot.set_theme(theme)
+
+
+def save_figure(kind: FigureKind, showing: plots.Showing, path: Path) -> None:
+    """Write a figure at a size fit for a page, as PNG, SVG or PDF by the path's suffix."""
+    figure, caption = Figure(kind), label(summary.caption(showing.results), wrap=True)
+    caption.setStyleSheet(f"color: {LIGHT.muted}; background: {LIGHT.surface}; padding: 6px 12px")
+    page = QWidget()
+    page.setLayout(layout := column(figure, caption, spacing=0))
+    layout.setStretchFactor(figure, 1)
+    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    page.setFixedSize(*_EXPORT_SIZE)
+    page.show()
+    try:
+        figure.present(showing)
+        for plot in figure.plots:
+            plot.settle()
+        save_widget(page, path)
+    finally:
+        page.close()
+        page.deleteLater()

@@ -1,0 +1,202 @@
+"""The experiment panel: settings on the left, figures that fill in on the right."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QMenu,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
+
+from bnexplorer.experiments import summary
+from bnexplorer.experiments.results import Measure, Results, Setup, Trial
+from bnexplorer.experiments.runner import stream
+from bnexplorer.experiments.table import save_csv
+from bnexplorer.gui.dialogs import ask_where_to_save
+from bnexplorer.gui.experiment import plots
+from bnexplorer.gui.experiment.figures import FIGURES, Figure, save_figure
+from bnexplorer.gui.experiment.form import SettingsForm
+from bnexplorer.gui.features.pictures import KINDS
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import column, label, row
+from bnexplorer.model import BNExplorerError, Network
+from bnexplorer.workspace.state import Change
+
+ACTIVITY = "Running the experiments"
+_REDRAW_MILLISECONDS = 500
+_INVITATION = (
+    "Run asks both engines the same random questions about this network, as Zhang's paper does,\n"
+    "and shows which is faster for how many observations and queries."
+)
+
+
+class ExperimentPanel(QWidget):
+    """A run outlives its network, so that opening another loses nothing; the caption says so."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._lane = shell.computations.lane(ACTIVITY)
+        self._measured: Network | None = None
+        self._situations: list[tuple[int, int]] = []
+        self.results: Results | None = None
+
+        self.form = SettingsForm()
+        self.run = QPushButton()
+        self.run.setProperty("role", "primary")
+        self.progress = QProgressBar(textVisible=False)
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.situation = QComboBox()
+        self.situation.setToolTip("The observations × queries whose sets are shown")
+        self.situation.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.measure = QComboBox()
+        self.measure.setToolTip("Operations leave out the interpreter's overhead")
+        self.measure.addItems([measure.title() for measure in Measure])
+        self.export = QPushButton("Export")
+        menu = QMenu(self)
+        self.save_figure = menu.addAction("This &Figure…", self._save_figure)
+        self.save_table = menu.addAction("Results as &CSV…", self._save_table)
+        self.export.setMenu(menu)
+        self.caption = label(role="muted", wrap=True)
+        self.figures = [Figure(kind) for kind in FIGURES]
+        self.conclusions = QPlainTextEdit(readOnly=True)
+        self._invitation = label(_INVITATION, "muted", wrap=True)
+        self._pages = QStackedWidget()
+        self._arrange()
+
+        self._redraw_soon = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
+        self._redraw_soon.timeout.connect(self._refresh)
+        self.run.clicked.connect(self._run_or_stop)
+        self.tabs.currentChanged.connect(self._refresh)
+        self.measure.activated.connect(self._refresh)
+        self.situation.activated.connect(self._refresh)
+        shell.workspace.changed.connect(self._on_change)
+        shell.watch(self._dress, shell.theme_changed)
+        self._refresh()
+
+    def _arrange(self) -> None:
+        for figure in self.figures:
+            self.tabs.addTab(figure.kind.title)
+            self._pages.addWidget(figure)
+        self.tabs.addTab("Summary")
+        self._pages.addWidget(self.conclusions)
+        self._pages.addWidget(self._invitation)
+        self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        # These may shrink, so that the panel's neighbours in the dock can stay low.
+        self._pages.setMinimumHeight(40)
+        fields = QScrollArea(widgetResizable=True)
+        fields.setFrameShape(QFrame.Shape.NoFrame)
+        fields.setWidget(self.form)
+        fields.setFixedWidth(self.form.minimumSizeHint().width() + 16)
+        fields.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        right = column(row(self.tabs, None, self.situation, self.measure, self.export), spacing=2)
+        right.addWidget(self._pages, 1)
+        right.addWidget(self.caption)
+        body = row(column(fields, self.progress, self.run), margin=8, spacing=10)
+        body.addLayout(right, 1)
+        self.setLayout(body)
+
+    def _run_or_stop(self) -> None:
+        if self._lane.busy:
+            self._lane.cancel()
+            return
+        shell, network = self._shell, self._shell.state.network
+        try:
+            settings = self.form.settings()
+        except BNExplorerError as error:
+            shell.banner.say(ACTIVITY, str(error), error=True)
+            return
+        receive = partial(self._receive, network, shell.workspace.title)
+        shell.run(ACTIVITY, stream, network, settings, then=receive).ended.connect(self._refresh)
+        self.progress.setRange(0, 0)
+        self._refresh()
+
+    def _receive(self, network: Network, title: str, item: Setup | Trial) -> None:
+        if isinstance(item, Setup):
+            self._begin(network, replace(item, network=title))
+        elif self.results:
+            self.results.add(item)
+            self.progress.setValue(len(self.results.trials))
+            if not self._redraw_soon.isActive():
+                self._redraw_soon.start()
+
+    def _begin(self, network: Network, setup: Setup) -> None:
+        settings = setup.settings
+        self._measured, self.results = network, Results(setup)
+        self._situations = list(product(settings.observations, settings.queries))
+        self.situation.clear()
+        self.situation.addItems([f"{n} × {m}" for n, m in self._situations])
+        self.situation.setCurrentIndex(self._situations.index(settings.typical_situation))
+        self.progress.setRange(0, settings.trials)
+        self._refresh()
+
+    @property
+    def _figure(self) -> Figure | None:
+        page = self._pages.currentWidget()
+        return page if isinstance(page, Figure) else None
+
+    def _showing(self, results: Results) -> plots.Showing:
+        measure = list(Measure)[self.measure.currentIndex()]
+        return plots.Showing(results, measure, self._situations[self.situation.currentIndex()])
+
+    def _refresh(self) -> None:
+        results, running, network = self.results, self._lane.busy, self._shell.state.network
+        self.run.setText("Stop" if running else "Run")
+        self.run.setEnabled(running or bool(network.nodes))
+        self.form.setEnabled(not running)
+        self.progress.setVisible(running)
+        for control in (self.tabs, self.measure, self.export):
+            control.setEnabled(results is not None)
+        page = self._pages.widget(self.tabs.currentIndex()) if results else None
+        self._pages.setCurrentWidget(page or self._invitation)
+        figure = self._figure
+        self.save_figure.setEnabled(figure is not None)
+        self.situation.setVisible(figure is not None and figure.kind.plot is plots.Spread)
+        if results is None:
+            return
+        showing = self._showing(results)
+        if figure:
+            figure.present(showing)
+        else:
+            self.conclusions.setPlainText("\n".join(summary.conclusions(results, showing.measure)))
+        other = "" if network is self._measured else "Not the network that is open now. "
+        self.caption.setText(other + summary.caption(results))
+
+    def _on_change(self, change: Change) -> None:
+        if change.touches("network"):
+            self._refresh()
+
+    def _dress(self) -> None:
+        for figure in self.figures:
+            figure.set_theme(self._shell.theme)
+
+    def _save_figure(self) -> None:
+        if self.results and self._figure:
+            kind = self._figure.kind
+            self._save(KINDS, kind.key, partial(save_figure, kind, self._showing(self.results)))
+
+    def _save_table(self) -> None:
+        if self.results:
+            self._save({"CSV table": ".csv"}, "results", partial(save_csv, self.results))
+
+    def _save(self, kinds: dict[str, str], name: str, write: Callable[[Path], None]) -> None:
+        if path := ask_where_to_save(self._shell, "Export", kinds, f"-{name}"):
+            try:
+                write(path)
+            except BNExplorerError as error:
+                self._shell.banner.say(ACTIVITY, str(error), error=True)
+            else:
+                self._shell.banner.dismiss(ACTIVITY)
+                self._shell.notify(f"Saved {path.name}.")
