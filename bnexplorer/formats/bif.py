@@ -1,30 +1,72 @@
 """BIF, as bnlearn, JavaBayes and aGrUM write it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, product
 
 import numpy as np
 
-from bnexplorer.formats.braces import Block, Source
+from bnexplorer.formats.braces import Block, Source, quote, starts_with
 from bnexplorer.formats.builder import STORED_EVIDENCE, Builder, Layout, unsupported
 from bnexplorer.formats.numbers import parse_count, parse_numbers
-from bnexplorer.formats.properties import described_variable, parse_properties
+from bnexplorer.formats.properties import (
+    UNNAMED,
+    described_variable,
+    holds_case,
+    node_properties,
+    parse_properties,
+)
+from bnexplorer.formats.writing import Capacity, document, row_keys, row_texts
 from bnexplorer.model import FormatError, Network, Table
 
 _HEAD = re.compile(r"(network|variable|probability)\b(.*)", re.DOTALL | re.IGNORECASE)
 _TYPE = re.compile(r"\btype\s+discrete\s*(?:\[\s*(\d+)\s*\])?$", re.IGNORECASE)
 _PROPERTY = re.compile(r"(?:^|(?<=;))[ \t]*property\b([^;\n]*)", re.IGNORECASE | re.MULTILINE)
 _ENTRY = re.compile(r"\s*(?:\(([^()]*)\)|(table|default)\b)?(.*)", re.DOTALL | re.IGNORECASE)
-_UNNAMED = "unknown"
+_BARE_NAME = re.compile(r"[\w.+<>=-]+", re.ASCII)
+_KEYWORD = re.compile(r"(?<=v)(?=ariable)|(?<=p)(?=robability)")
+
+CAPACITY = Capacity("BIF", holds_case)
 
 
 def recognise(text: str) -> bool:
-    return bool(re.search(r"(?i)\bvariable\s*[^{};]{1,300}\{|^\s*network\b[^{};]{0,300}\{", text))
+    return starts_with(r"(network|variable|probability)\b", text)
 
 
 def read(text: str) -> Network:
     return _Reader(text).read()
+
+
+def write(network: Network) -> str:
+    return document(_lines(CAPACITY.fit(network)))
+
+
+def _lines(network: Network) -> Iterator[str]:
+    yield f"network {_spell(network.name or UNNAMED)} {{"
+    if network.description:
+        # pgmpy starts a block at these words even in quotes, so the string is split inside them.
+        text = _KEYWORD.sub('""', quote(f"description = {network.description}"))
+        yield f"  property {text};"
+    yield "}"
+    for node in network.nodes:
+        yield f"variable {_spell(node.name)} {{"
+        yield f"  type discrete [ {len(node.states)} ] {{ {', '.join(map(_spell, node.states))} }};"
+        yield from (f"  property {quote(text)};" for text in node_properties(network, node))
+        yield "}"
+    for node in network.nodes:
+        rows = row_texts(node, ", ")
+        if node.parents:
+            yield f"probability ( {_spell(node.name)} | {', '.join(map(_spell, node.parents))} ) {{"
+            keys = row_keys(network, node, _spell)
+            yield from (f"  ({key}) {row};" for key, row in zip(keys, rows, strict=True))
+        else:
+            yield f"probability ( {_spell(node.name)} ) {{"
+            yield f"  table {next(rows)};"
+        yield "}"
+
+
+def _spell(name: str) -> str:
+    return name if _BARE_NAME.fullmatch(name) else quote(name)
 
 
 class _Reader:
@@ -48,7 +90,7 @@ class _Reader:
         match head[1].lower():
             case "network":
                 name = self.source.string(head[2])
-                self.builder.name = "" if name.lower() == _UNNAMED else name
+                self.builder.name = "" if name == UNNAMED else name
                 self.builder.description = self._properties(block).get("description", "")
             case "variable":
                 self._read_variable(self.source.string(head[2]), block)
@@ -71,7 +113,8 @@ class _Reader:
         properties = self._properties(block)
         self.builder.declare(described_variable(name, states, properties))
         if "observed" in properties:
-            self.findings[name] = properties["observed"].strip()
+            state = properties["observed"]
+            self.findings[name] = state if state in states else state.strip()
 
     def _properties(self, block: Block) -> dict[str, str]:
         # A property without its semicolon runs on into the head of the next block.

@@ -135,6 +135,16 @@ class Source:
         return block
 
 
+def starts_with(pattern: str, text: str, comments: str = C_COMMENTS) -> bool:
+    """Whether the pattern follows the opening comments."""
+    return bool(re.match(rf"(?:\s|{comments})*+(?:{pattern})", text, re.DOTALL | re.IGNORECASE))
+
+
+def unnested(text: str) -> str:
+    """A nested list of numbers as a flat one: the brackets add nothing to their order."""
+    return text.replace("(", " ").replace(")", " ")
+
+
 def quote(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'
 

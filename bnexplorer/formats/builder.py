@@ -289,6 +289,6 @@ def _maximum(first: Table, second: Table) -> Table:
     """
     below = np.zeros_like(first)
     np.cumsum(first[:, :-1], axis=1, out=below[:, 1:])
-    pairs = first[:, None] * second.cumsum(axis=1)
+    pairs: Table = first[:, None] * second.cumsum(axis=1)
     pairs += below[:, None] * second
     return pairs.reshape(-1, first.shape[1])

@@ -1,10 +1,15 @@
 """The free-text properties that BIF and XMLBIF share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from bnexplorer.formats.builder import Variable
+from bnexplorer.formats.builder import STORED_EVIDENCE, Variable
 from bnexplorer.formats.numbers import parse_position
+from bnexplorer.formats.writing import only_observations
+from bnexplorer.model import Case, Network, Node
+
+UNNAMED = "unknown"
+"""What these formats call a network that has no name."""
 
 _PROPERTY = re.compile(r"\s*(\w+)\s*(?:= ?)?(.*)", re.DOTALL)
 
@@ -22,3 +27,21 @@ def described_variable(name: str, states: list[str], properties: dict[str, str])
         description=properties.get("description", ""),
         position=parse_position(properties["position"]) if "position" in properties else None,
     )
+
+
+def holds_case(case: Case) -> bool:
+    """Properties have room for one set of observations, with no name."""
+    return case.name == STORED_EVIDENCE and only_observations(case)
+
+
+def node_properties(network: Network, node: Node) -> Iterator[str]:
+    if node.title:
+        yield f"label = {node.title}"
+    if node.description:
+        yield f"description = {node.description}"
+    if node.position:
+        yield "position = ({}, {})".format(*(str(x).removesuffix(".0") for x in node.position))
+    for case in network.cases[:1]:
+        if node.name in case.evidence:
+            state = case.evidence.observed[node.name]
+            yield f"observed {state}" if state[0].isalnum() else f"observed = {state}"

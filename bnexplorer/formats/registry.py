@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bnexplorer.formats import bif, uai
+from bnexplorer.formats import bif, dne, dsc, net, pgmx, uai, xdsl, xmlbif
 from bnexplorer.model import Network
 
 
@@ -23,7 +23,28 @@ class Format:
 
 # The first to recognise a file reads it, so the strictest come first.
 FORMATS: tuple[Format, ...] = (
-    Format("UAI", (".uai",), uai.recognise_uai, uai.read_uai, has_evidence_files=True),
-    Format("Ergo", (".erg",), uai.recognise_ergo, uai.read_ergo, has_evidence_files=True),
-    Format("BIF", (".bif",), bif.recognise, bif.read),
+    Format("GeNIe XDSL", (".xdsl",), xdsl.recognise, xdsl.read, xdsl.write, xdsl.CAPACITY.losses),
+    Format(
+        "XMLBIF",
+        (".xmlbif", ".xml", ".bifxml"),
+        xmlbif.recognise,
+        xmlbif.read,
+        xmlbif.write,
+        xmlbif.CAPACITY.losses,
+    ),
+    Format("OpenMarkov PGMX", (".pgmx",), pgmx.recognise, pgmx.read),
+    Format(
+        "UAI",
+        (".uai",),
+        uai.recognise_uai,
+        uai.read_uai,
+        uai.write_uai,
+        uai.uai_losses,
+        has_evidence_files=True,
+    ),
+    Format("Ergo", (".erg", ".ergo"), uai.recognise_ergo, uai.read_ergo, has_evidence_files=True),
+    Format("Netica DNE", (".dne", ".dnet"), dne.recognise, dne.read),
+    Format("DSC", (".dsc",), dsc.recognise, dsc.read),
+    Format("Hugin NET", (".net", ".oobn"), net.recognise, net.read, net.write, net.CAPACITY.losses),
+    Format("BIF", (".bif",), bif.recognise, bif.read, bif.write, bif.CAPACITY.losses),
 )

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from bnexplorer.formats.builder import ROUNDING_TOLERANCE, Builder, Layout, RowSums, Variable
 from bnexplorer.formats.files import read_text
 from bnexplorer.formats.limits import MAX_STATES
 from bnexplorer.formats.numbers import excerpt, parse_count, parse_words
+from bnexplorer.formats.writing import document, row_texts
 from bnexplorer.model import Case, Evidence, FormatError, Network, Table
 from bnexplorer.model.display import plural
 
@@ -89,6 +91,37 @@ def read_uai(text: str) -> Network:
         raise FormatError(f"{_MARKOV}, or is damaged. {error}") from None
 
 
+def write_uai(network: Network) -> str:
+    lines = ["BAYES", str(len(network.nodes)), " ".join(map(str, network.sizes))]
+    lines.append(str(len(network.nodes)))
+    for v, parents in enumerate(network.parents):
+        lines.append(" ".join(map(str, [len(parents) + 1, *parents, v])))
+    for node in network.nodes:
+        lines += ["", str(node.table.size), *row_texts(node)]
+    return document(lines)
+
+
+def uai_losses(network: Network) -> list[str]:
+    nodes = network.nodes
+    present = {
+        "the names of variables; they become 0, 1, 2 and so on": (
+            list(network.variables) != _numerals(len(nodes))
+        ),
+        "the names of states; they become 0, 1, 2 and so on": any(
+            list(node.states) != _numerals(len(node.states)) for node in nodes
+        ),
+        "titles or descriptions": any(
+            [network.name, network.description, *(node.title + node.description for node in nodes)]
+        ),
+        "positions": any(node.position for node in nodes),
+        "cases": bool(network.cases),
+        "the evidence built into tables that are this close to 1; they are rescaled on opening": (
+            bool(network.evidence_carriers) and not any(_falls_short(node.table) for node in nodes)
+        ),
+    }
+    return [f"UAI cannot hold {what}." for what, lost in present.items() if lost]
+
+
 def read_ergo(text: str) -> Network:
     words = _Words(text)
     sizes = words.sizes()
@@ -157,9 +190,11 @@ def _build(
     builder = Builder()
     for variable in variables:
         builder.declare(variable)
+    order: Literal["C", "F"] = "F" if layout is Layout.CHILD_THEN_PARENTS else "C"
+    sizes = [len(variables[family[-1]].states) for family in families]
     if any(
-        _falls_short(table, len(variables[family[-1]].states), layout)
-        for family, table in zip(families, tables, strict=True)
+        table.size % size == 0 and _falls_short(table.reshape((-1, size), order=order))
+        for size, table in zip(sizes, tables, strict=True)
     ):
         builder.row_sums = RowSums.AT_MOST_ONE
     for family, table in zip(families, tables, strict=True):
@@ -175,9 +210,6 @@ def _build(
     return replace(network, repairs=(note, *network.repairs))
 
 
-def _falls_short(entries: Table, columns: int, layout: Layout) -> bool:
+def _falls_short(rows: Table) -> bool:
     """Whether a row lacks more than rounding explains, which marks a linkage file."""
-    if entries.size % columns:
-        return False
-    rows = entries.reshape((-1, columns), order="F" if layout is Layout.CHILD_THEN_PARENTS else "C")
     return bool((rows.clip(0, 1).sum(axis=1) < 1 - ROUNDING_TOLERANCE).any())
