@@ -28,7 +28,7 @@ class Grid(NamedTuple):
 
 def node_size(node: Node) -> Size:
     title = 7.4 * _ems(node.name) + 38
-    row = 6.3 * max(map(_ems, node.states)) + 84
+    row = 6.3 * max(map(_ems, node.states)) + 90
     rows = min(len(node.states), MOST_ROWS)
     return round(min(max(title, row, 124), 208)), HEADER + rows * ROW + 2 * PADDING
 

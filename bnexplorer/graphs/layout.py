@@ -20,12 +20,14 @@ from bnexplorer.model.progress import checkpoint
 Key = TypeVar("Key", str, int)
 Route = tuple[Position, ...]
 """The control points of a chain of cubic Bézier curves, then the tip of the arrow."""
+_Drawing = tuple[list[Position], dict[Arc, Route]]
 
 DOT_LIMIT = 9000
 """The most nodes, plus ranks crossed by arcs, that dot lays out in a few seconds."""
 _ROUTING_LIMIT = 2500
 _POINTS_PER_INCH = 72
 _RANK_GAP = 40
+_ARC_GAP = 6
 
 
 @dataclass(frozen=True)
@@ -87,27 +89,34 @@ def layout_tree(network: Network, tree: CliqueTree) -> Layout[int]:
     return Layout(dict(enumerate(centres)))
 
 
-def _arrange(
-    sizes: Sequence[Size], arcs: Sequence[Arc], dot_limit: int
-) -> tuple[list[Position], dict[Arc, Route]]:
+def _arrange(sizes: Sequence[Size], arcs: Sequence[Arc], dot_limit: int) -> _Drawing:
     ranks = placement.ranks(len(sizes), arcs)
     work = len(sizes) + sum(ranks[head] - ranks[tail] for tail, head in arcs)
     if work > dot_limit:
         xs = placement.barycentres(ranks, arcs, sizes)
     else:
         routed = work <= _ROUTING_LIMIT
-        centres, routes = _dot(sizes, arcs, routed=routed)
-        aspect = placement.aspect(centres, sizes)
-        if routed and aspect > 2.2:
-            centres, routes = _dot(sizes, arcs, stagger=3)
-        elif routed and aspect < 1.3:
-            # Width is going spare, so leave room for the marriages between neighbours.
-            centres, routes = _dot(sizes, arcs, gap=2.4 * GAP)
+        centres, routes = _shaped(sizes, arcs) if routed else _dot(sizes, arcs, routed=False)
         if routed and not placement.is_ribbon(centres, sizes):
             return centres, routes
-        rank_at = {y: rank for rank, y in enumerate(sorted({round(y) for _, y in centres}))}
-        xs, ranks = [x for x, _ in centres], [rank_at[round(y)] for _, y in centres]
-    return placement.fold(xs, ranks, sizes, 2 * _RANK_GAP, GAP), {}
+        xs, ranks = [x for x, _ in centres], placement.ranks_of(centres)
+    return placement.fold(xs, ranks, sizes, 2 * _RANK_GAP, 1.5 * GAP), {}
+
+
+def _shaped(sizes: Sequence[Size], arcs: Sequence[Arc]) -> _Drawing:
+    """dot's drawing, coaxed towards the shape of a screen."""
+    centres, routes = _dot(sizes, arcs)
+    aspect = placement.aspect(centres, sizes)
+    if aspect < 1.3:
+        # Width is going spare, so leave room for the marriages between neighbours.
+        return _dot(sizes, arcs, gap=2.4 * GAP, arc_gap=2.4 * GAP)
+    if not 2.2 < aspect < 10:
+        return centres, routes
+    lengths = placement.staggered(centres, arcs)
+    centres, routes = _dot(sizes, arcs, lengths=lengths)
+    if (aspect := placement.aspect(centres, sizes)) > 2.2:
+        return _dot(sizes, arcs, lengths=lengths, rank_gap=_RANK_GAP * min(aspect - 1, 3))
+    return centres, routes
 
 
 def _dot(
@@ -115,26 +124,29 @@ def _dot(
     arcs: Sequence[Arc],
     *,
     routed: bool = True,
-    stagger: int = 1,
+    lengths: Mapping[Arc, int] | None = None,
     gap: float = GAP,
-) -> tuple[list[Position], dict[Arc, Route]]:
-    """dot sees only numbers, never a name. Sibling leaves are dealt over `stagger` ranks."""
+    arc_gap: float = _ARC_GAP,
+    rank_gap: float = _RANK_GAP,
+) -> _Drawing:
+    """dot sees only numbers, never a name."""
     import pygraphviz  # Slow to load, and only the process that lays out needs it.
 
     graph = pygraphviz.AGraph(
         directed=True,
-        nodesep=gap / _POINTS_PER_INCH,
-        ranksep=_RANK_GAP / _POINTS_PER_INCH,
+        nodesep=arc_gap / _POINTS_PER_INCH,
+        ranksep=rank_gap / _POINTS_PER_INCH,
         splines="spline" if routed else "none",
         nslimit=20 if routed else 2,
         mclimit=2 if routed else 0.5,
     )
     graph.node_attr.update(shape="box", fixedsize="true", label="")
     for v, (width, height) in enumerate(sizes):
-        graph.add_node(v, width=width / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH)
-    lengths = placement.staggered(arcs, stagger)
+        # dot has one gap for nodes and arcs alike, so nodes bring the rest of theirs as padding.
+        padded = width + gap - arc_gap
+        graph.add_node(v, width=padded / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH)
     for arc in arcs:
-        graph.add_edge(*arc, minlen=lengths.get(arc, 1))
+        graph.add_edge(*arc, minlen=lengths.get(arc, 1) if lengths else 1)
     graph.layout("dot")
     centres = [_point(graph.get_node(v).attr["pos"]) for v in range(len(sizes))]
     routes = {}
@@ -159,6 +171,7 @@ def _spread(authored: Sequence[Position], sizes: Sequence[Size]) -> list[Positio
     needs = np.zeros((len(centres), 2))
     # Authors' nodes are flatter than ours, so the two axes stretch by different amounts.
     for v in range(len(centres) - 1):
+        checkpoint()
         with np.errstate(divide="ignore"):
             factors = (room[v] + room[v + 1 :]) / 2 / np.abs(centres[v + 1 :] - centres[v])
         sideways = factors[:, 0] < factors[:, 1]

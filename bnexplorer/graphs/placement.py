@@ -1,7 +1,7 @@
 """Steps for placing numbered boxes in ranks, each in about linear time."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ Arc = tuple[int, int]
 GAP = 22
 _SCREEN_ASPECT = 1.7
 _SCREENFUL = 1500
+_CROWDED_RANK = 7
 
 
 def aspect(centres: Sequence[Position], sizes: Sequence[Size]) -> float:
@@ -40,16 +41,27 @@ def ranks(count: int, arcs: Sequence[Arc]) -> list[int]:
     return rank
 
 
-def staggered(arcs: Sequence[Arc], depth: int) -> dict[Arc, int]:
-    """Lengths of 1 to `depth` ranks for the arcs that end in a box with no other arc."""
-    degree = Counter(v for arc in arcs for v in arc)
-    dealt: Counter[tuple[int, bool]] = Counter()
+def ranks_of(centres: Sequence[Position]) -> list[int]:
+    """The ranks of boxes that already stand in rows."""
+    rank_at = {y: rank for rank, y in enumerate(sorted({round(y) for _, y in centres}))}
+    return [rank_at[round(y)] for _, y in centres]
+
+
+def staggered(centres: Sequence[Position], arcs: Sequence[Arc]) -> dict[Arc, int]:
+    """Least lengths for arcs, in ranks, that deal a crowded rank's leaves and roots over three."""
+    rank = ranks_of(centres)
+    tails, heads = {tail for tail, _ in arcs}, {head for _, head in arcs}
+    shift: dict[int, int] = {}
+    for row in _grouped(
+        (rank[v], v) for v in sorted(tails | heads, key=centres.__getitem__)
+    ).values():
+        if len(row) >= _CROWDED_RANK:
+            loose = [v for v in row if (v in tails) != (v in heads)]
+            shift |= {v: i % 3 for i, v in enumerate(loose)}
     lengths = {}
     for tail, head in arcs:
-        if 1 in (degree[tail], degree[head]):
-            fan = (tail, True) if degree[head] == 1 else (head, False)
-            lengths[tail, head] = 1 + dealt[fan] % depth
-            dealt[fan] += 1
+        if extra := shift.get(tail if head in tails else head, 0):
+            lengths[tail, head] = rank[head] - rank[tail] + extra
     return lengths
 
 
@@ -76,27 +88,34 @@ def barycentres(rank: Sequence[int], arcs: Sequence[Arc], sizes: Sequence[Size])
 def fold(
     xs: Sequence[float], rank: Sequence[int], sizes: Sequence[Size], rank_gap: float, row_gap: float
 ) -> list[Position]:
-    """Stack the ranks. Wide ones are squeezed into several rows, and a tall stack is wrapped."""
-    levels = _grouped((rank[v], v) for v in sorted(range(len(xs)), key=xs.__getitem__))
+    """Stack the ranks. Wide ones are folded into several rows, and a tall stack is wrapped."""
+    grouped = _grouped((rank[v], v) for v in sorted(range(len(xs)), key=xs.__getitem__))
+    levels = [grouped[level] for level in sorted(grouped)]
 
-    def stack(squeeze: float) -> list[Position]:
+    def stack(ranks: Iterable[list[dict[int, float]]], rank_gap: float) -> list[Position]:
         centres, top = [(0.0, 0.0)] * len(xs), 0.0
-        for level in sorted(levels):
-            for row in _rows(levels[level], [xs[v] / squeeze for v in levels[level]], sizes):
-                for v in row:
-                    centres[v] = xs[v] / squeeze, top + sizes[v][1] / 2
+        for rows in ranks:
+            for row in rows:
+                for v, x in row.items():
+                    centres[v] = x, top + sizes[v][1] / 2
                 top += max(sizes[v][1] for v in row) + row_gap
             top += rank_gap - row_gap
         return centres
 
-    centres, squeeze = stack(1), 1.0
+    centres = stack(([{v: xs[v] for v in level}] for level in levels), rank_gap)
     if not is_ribbon(centres, sizes):
         return centres
     if aspect(centres, sizes) < 1:
         return _wrapped(centres, sizes)
-    for _ in range(4):
-        squeeze = max(1, squeeze * math.sqrt(aspect(centres, sizes) / _SCREEN_ASPECT))
-        centres = stack(squeeze)
+    left, span = min(xs), max(xs) - min(xs)
+    width = _extent(centres, sizes)[0]
+    while aspect(centres, sizes) > _SCREEN_ASPECT:
+        checkpoint()
+        width *= min(0.93, (_SCREEN_ASPECT / aspect(centres, sizes)) ** 0.4)
+        wishes = [(x - left) / span * width for x in xs]
+        # Arcs in a wide picture are nearly level unless its ranks stand well apart.
+        gap = max(rank_gap, width / _SCREEN_ASPECT / 2.2 / len(levels))
+        centres = stack((_rows(level, wishes, sizes, width) for level in levels), gap)
     return centres
 
 
@@ -168,18 +187,20 @@ def tidy_tree(
     return xs, depths
 
 
-def _rows(boxes: Sequence[int], xs: Sequence[float], sizes: Sequence[Size]) -> list[list[int]]:
-    """Deal boxes, from left to right, into the first row that has room."""
-    rows: list[list[int]] = []
-    ends: list[float] = []
-    for v, x in zip(boxes, xs, strict=True):
-        half = sizes[v][0] / 2
-        row = next((r for r, end in enumerate(ends) if end <= x - half), len(rows))
-        if row == len(rows):
-            rows.append([])
-            ends.append(0)
-        rows[row].append(v)
-        ends[row] = x + half + GAP / 2
+def _rows(
+    boxes: Sequence[int], wishes: Sequence[float], sizes: Sequence[Size], width: float
+) -> list[dict[int, float]]:
+    """Deal a rank into as few rows as fit the width, each box as near its wish as there is room."""
+    count = min(len(boxes), math.ceil(1.2 * sum(sizes[v][0] + GAP for v in boxes) / width))
+    rows = []
+    for row in (boxes[first::count] for first in range(count)):
+        room = np.array([sizes[v][0] + GAP for v in row])
+        packed = np.cumsum(room) - room / 2
+        slack = np.array([wishes[v] for v in row]) - packed
+        # Slack that never falls keeps boxes apart. Meet halfway between pushing right and left.
+        slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+        placed = packed + slack.clip(0, max(width - room.sum(), 0))
+        rows.append(dict(zip(row, placed.tolist(), strict=True)))
     return rows
 
 

@@ -74,16 +74,10 @@ class CliqueScene(Scene):
         return {box for box in touched if selection <= self.variables(box)} or touched
 
     def show(self, display: Display, detail: Detail) -> list[QRectF] | None:
-        selected = self.selected()
         old, self.display = self.display, display
-        if (display.recomputed, display.reused, display.emphasis) != (
-            old.recomputed,
-            old.reused,
-            old.emphasis,
-        ):
+        if _whole_tree(display) != _whole_tree(old):
             return None
-        changed = self.boxes_of(display.restyled_since(old)) | (selected ^ self.selected())
-        return [self.rects[box] for box in changed]
+        return [self.rects[box] for box in self.boxes_of(display.restyled_since(old))]
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         # A separator can be in view while its clique is below.
@@ -121,9 +115,12 @@ class CliqueScene(Scene):
         if any(map(self._faded, self.links[link])):
             return Stroke.FADED
         a, b = (self.cliques[box] for box in self.links[link])
-        if self.display.recomputed & {(a, b), (b, a)}:
+        if (a, b) in self.display.recomputed or (b, a) in self.display.recomputed:
             return Stroke.RECOMPUTED
-        return Stroke.PLAIN if self.tree.separator(a, b) else Stroke.PRUNED
+        shared = self._separator(self.links[link][1]) if self.display.selection else []
+        if shared and self.display.selection.issubset(shared):
+            return Stroke.SELECTED
+        return Stroke.PLAIN if self.tree.cliques[a] & self.tree.cliques[b] else Stroke.PRUNED
 
     def _make_shape(self, link: int) -> Shape:
         parent, child = (self.rects[box] for box in self.links[link])
@@ -215,6 +212,11 @@ def paint_message(ink: Ink, tip: QPointF, source: QPointF, *, fresh: bool) -> No
     theme = ink.theme
     fill, outline = (theme.ctp, theme.ctp) if fresh else (theme.surface, theme.edge)
     ink.use(fill, outline, 1.2).drawPolygon(arrowhead(tip, source, 10.5))
+
+
+def _whole_tree(display: Display) -> object:
+    """The parts of a display that show on the edges too."""
+    return display.recomputed, display.reused, display.selection, display.emphasis
 
 
 def _name(clique: int) -> str:

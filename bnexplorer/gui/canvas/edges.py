@@ -28,6 +28,7 @@ class Stroke(Enum):
     FADED = auto()
     PRUNED = auto()
     PLAIN = auto()
+    SELECTED = auto()
     PRUNED_MARRIAGE = auto()
     MARRIAGE = auto()
     FILL_IN = auto()
@@ -40,6 +41,7 @@ class Stroke(Enum):
             Stroke.FADED: (theme.edge, 0.15, 1, SOLID),
             Stroke.PRUNED: (theme.edge, 0.55, 1, SOLID),
             Stroke.PLAIN: (theme.edge, 1, 1.25, SOLID),
+            Stroke.SELECTED: (theme.text, 0.9, 1.6, SOLID),
             Stroke.PRUNED_MARRIAGE: (theme.accent, 0.5, 1.25, DASHED),
             Stroke.MARRIAGE: (theme.accent, 1, 1.6, DASHED),
             Stroke.FILL_IN: (theme.ve, 1, 2, DOTTED),

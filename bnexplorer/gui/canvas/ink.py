@@ -128,7 +128,7 @@ class Ink:
         """Hatch what is barren and stipple what is separated. Qt's own patterns are bitmaps."""
         if not role.pruned:
             return
-        step, strength = (7, 0.32) if self.detail is Detail.FULL else (12, 0.27)
+        step, strength = (7, 0.32) if self.detail is Detail.FULL else (12, 0.36)
         colour = mix(self.theme.surface, tone(self.theme, role).outline, strength)
         width, height = rect.width() - 4, rect.height() - 4
         self.painter.translate(corner := rect.topLeft() + QPointF(2, 2))

@@ -18,6 +18,8 @@ from bnexplorer.model import Network, TooLarge
 from bnexplorer.model.display import format_percent, format_probability
 
 _MOST_OBSTACLES = 40
+_MOST_TO_FOLLOW = 50
+"""Among more nodes than this, the arcs of the selection are picked out."""
 _LONGEST_DESCRIPTION = 400
 
 
@@ -44,6 +46,7 @@ class NetworkScene(Scene):
         self._layout = layout
         self._moral = moral
         self._tree = tree
+        self._tangled = len(nodes) > _MOST_TO_FOLLOW
         self._link()
 
     def card(self, box: int) -> Card:
@@ -68,7 +71,7 @@ class NetworkScene(Scene):
             if (display.fill_in, display.emphasis.extra_edges) != self._linked_for:
                 self._link()
             return None
-        if display.pruned != old.pruned:
+        if display.pruned != old.pruned or (self._tangled and display.selection != old.selection):
             return None
         changed = display.restyled_since(old)
         if detail > Detail.BLOCKS:
@@ -83,7 +86,7 @@ class NetworkScene(Scene):
     def paint(self, ink: Ink, area: QRectF) -> None:
         super().paint(ink, area)
         for box in self.boxes_of(self.display.most_changed):
-            paint_change_mark(ink, self.rects[box].topLeft())
+            paint_change_mark(ink, self.rects[box].topLeft() - QPointF(1, 1) / ink.zoom)
 
     def tooltip(self, hit: Hit) -> str:
         name, display = hit.variable, self.display
@@ -155,6 +158,8 @@ class NetworkScene(Scene):
         faded = (a, b) in emphasis.faded_edges or (b, a) in emphasis.faded_edges
         if faded or a in emphasis.faded or b in emphasis.faded:
             return Stroke.FADED
+        if kind is Stroke.PLAIN and self._tangled and not self.display.selection.isdisjoint((a, b)):
+            return Stroke.SELECTED
         if kind is not Stroke.FILL_IN and (a in self.display.pruned or b in self.display.pruned):
             return Stroke.PRUNED if kind is Stroke.PLAIN else Stroke.PRUNED_MARRIAGE
         return kind

@@ -126,6 +126,9 @@ class Card:
         ink.text(title, name, title_colour, size, bold=True, align=0.5)
 
         finding, posterior = display.evidence.get(name), display.posterior(name)
+        if ink.zoom < _LEGIBLE_STATE_ZOOM:
+            self._paint_bare_bars(ink, display, body.adjusted(8, 5, -8, -5))
+            return
         line = body.adjusted(7, 0, -7, -12)
         line.adjust(0, spare := max(line.height() - 26, 0) / 2, 0, -spare)
         if isinstance(finding, Observed):
@@ -139,10 +142,17 @@ class Card:
         _paint_bar(ink, QRectF(line.left(), line.bottom(), line.width(), 6), share, role)
         wanted = max(11, min(8.5 / ink.zoom, 19))
         size = _size_to_fit(f"{state}  {number}", line.width(), wanted, ink.zoom, False)
-        if ink.zoom >= _LEGIBLE_STATE_ZOOM:
-            colour = ink.theme.muted if role.pruned else ink.theme.text
-            ink.text(line, number, colour, size, align=1)
-            ink.text(line.adjusted(0, 0, -text_width(number, size) - 4, 0), state, colour, size)
+        colour = ink.theme.muted if role.pruned else ink.theme.text
+        ink.text(line, number, colour, size, align=1)
+        ink.text(line.adjusted(0, 0, -text_width(number, size) - 4, 0), state, colour, size)
+
+    def _paint_bare_bars(self, ink: Ink, display: Display, area: QRectF) -> None:
+        """Too small for words, but the shape of the distribution still shows."""
+        name, step = self.node.name, area.height() / len(self.rows)
+        if (posterior := display.posterior(name)) is not None:
+            for row, s in enumerate(self.rows):
+                track = QRectF(area.left(), area.top() + row * step, area.width(), 0.72 * step)
+                _paint_bar(ink, track, posterior[s], display.role(name))
 
     def _brief(self, detail: Detail) -> bool:
         return self.compact or detail < Detail.FULL

@@ -207,7 +207,7 @@ class Scene(ABC):
             colour, width, dashes = stroke.pen(ink.theme)
             if stroke in (Stroke.LIT, Stroke.RECOMPUTED):
                 width = max(width, 1.6 / ink.zoom)
-            elif crowded and ink.detail < Detail.FULL:
+            elif crowded and ink.detail < Detail.FULL and stroke is not Stroke.SELECTED:
                 colour = mix(ink.theme.canvas, colour, 0.55)
             painter = ink.use(None, colour, width, dashes)
             if crowded and ink.detail is Detail.BLOCKS:

@@ -227,6 +227,9 @@ class GraphViews(QWidget):
         for view, pane in self.panes.items():
             pane.setVisible(view in views)
         self._pair.setVisible(views != (View.CLIQUES,))
+        # Give the panes their sizes now, so that they are fitted to the right ones.
+        self._splitter.refresh()
+        self._pair.refresh()
         self._refresh()
         if len(views) > 1:
             self._share_room()
