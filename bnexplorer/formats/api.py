@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from bnexplorer.formats.files import read_text, write_atomically
 from bnexplorer.formats.registry import FORMATS, Format
 from bnexplorer.formats.uai import with_evidence_files
@@ -20,7 +22,9 @@ def load(path: str | os.PathLike[str]) -> Network:
     try:
         text = read_text(path)
         file_format = _recognise(text)
-        network = file_format.read(text)
+        # An absurd entry is refused by name, so its overflow needs no warning.
+        with np.errstate(all="ignore"):
+            network = file_format.read(text)
     except (FormatError, InvalidNetwork) as error:
         raise FormatError(f"Cannot open {path.name or path}. {error}") from None
     return with_evidence_files(network, path) if file_format.has_evidence_files else network

@@ -1,10 +1,8 @@
 """BIF, as bnlearn, JavaBayes and aGrUM write it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import count, product
-
-import numpy as np
 
 from bnexplorer.formats.braces import Block, Source, quote, starts_with
 from bnexplorer.formats.builder import STORED_EVIDENCE, Builder, Layout, unsupported
@@ -51,7 +49,10 @@ def _lines(network: Network) -> Iterator[str]:
     for node in network.nodes:
         yield f"variable {_spell(node.name)} {{"
         yield f"  type discrete [ {len(node.states)} ] {{ {', '.join(map(_spell, node.states))} }};"
-        yield from (f"  property {quote(text)};" for text in node_properties(network, node))
+        for name, value in node_properties(network, node):
+            # JavaBayes expects no equals sign before an observed state.
+            sign = " " if name == "observed" and value[0].isalnum() else " = "
+            yield f"  property {quote(name + sign + value)};"
         yield "}"
     for node in network.nodes:
         rows = row_texts(node, ", ")
@@ -75,6 +76,7 @@ class _Reader:
         self.builder = Builder()
         self.findings: dict[str, str] = {}
         self.tables: list[Block] = []
+        self.parsed: dict[Hashable, Table | None] = {}
 
     def read(self) -> Network:
         if stray := self.source.root.text.replace(";", " ").strip():
@@ -128,7 +130,11 @@ class _Reader:
         if not family or block.children:
             raise self.source.unexpected(block.head)
         child, *parents = family
-        if (table := self._regular_table(child, parents, block.text)) is not None:
+        # Pedigrees and time slices repeat a few tables hundreds of times.
+        spelling = (block.text, *(tuple(self.builder.states(name)) for name in family))
+        if spelling not in self.parsed:
+            self.parsed[spelling] = self._regular_table(child, parents, block.text)
+        if (table := self.parsed[spelling]) is not None:
             self.builder.add_table(child, parents, table)
         else:
             self._read_entries(child, parents, block)
@@ -150,7 +156,7 @@ class _Reader:
         if entries.size != rows * (columns + 1):
             return None
         grid = entries.reshape(rows, columns + 1)
-        return grid.take(order, axis=0)[:, :-1] if np.all(grid[:, -1] == -1) else None
+        return grid.take(order, axis=0)[:, :-1] if (grid[:, -1] == -1).all() else None
 
     def _read_entries(self, child: str, parents: Sequence[str], block: Block) -> None:
         if "function" in self._properties(block):

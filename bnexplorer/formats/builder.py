@@ -4,28 +4,27 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
 from bnexplorer.formats.limits import MAX_ENTRIES
 from bnexplorer.formats.numbers import excerpt
+from bnexplorer.formats.tables import RowSums, maximum, normalised
 from bnexplorer.model import (
     BNExplorerError,
     Case,
     Evidence,
     Finding,
     FormatError,
+    InvalidNetwork,
     Network,
     Node,
     Position,
     Table,
 )
 from bnexplorer.model.display import format_count, plural
-from bnexplorer.model.node import ROW_SUM_TOLERANCE
 from bnexplorer.model.progress import checkpoint
-
-ROUNDING_TOLERANCE = 0.0201
-"""How far from 1 a row may sum and still count as rounded: six times 0.17 is 1.02."""
 
 STORED_EVIDENCE = "Stored evidence"
 
@@ -36,14 +35,6 @@ class Layout(Enum):
     PARENTS_THEN_CHILD = auto()
     CHILD_THEN_PARENTS = auto()
     REVERSED_PARENTS_THEN_CHILD = auto()
-
-
-class RowSums(Enum):
-    """What a format allows a row to sum to."""
-
-    ONE = auto()
-    ANY_WEIGHT = auto()
-    AT_MOST_ONE = auto()
 
 
 @dataclass
@@ -127,18 +118,14 @@ class Builder:
             # One-state parents change no order, and could exceed numpy's number of axes.
             sizes = [size for name in parents if (size := len(self.states(name))) > 1]
             entries = np.moveaxis(entries.reshape(*reversed(sizes), columns).T, 0, -1)
-        table, short = self._normalised(child, parents, entries.reshape(rows, columns))
-        variable = self.variables[child]
-        self._nodes[child] = Node(
-            child,
-            variable.states,
-            parents,
-            table,
-            title=variable.title if variable.title != child else "",
-            description=variable.description,
-            position=variable.position,
-            carries_evidence=short,
-        )
+        table = entries.reshape(rows, columns)
+        try:
+            # Most tables are sound, and so need no other check than the model's own.
+            self._nodes[child] = self._node(child, parents, table)
+        except InvalidNetwork:
+            self._nodes[child] = self._node(
+                child, parents, *self._normalised(child, parents, table)
+            )
         self._entries += table.size
         checkpoint("Reading tables", len(self._nodes) / len(self.variables))
 
@@ -203,7 +190,7 @@ class Builder:
             if entries.size != len(self.states(parent)) * columns:
                 raise FormatError(f"The effect of {parent!r} on {child!r} has the wrong size.")
             drawn, _ = self._normalised(child, [parent], entries.reshape(-1, columns))
-            table = _maximum(table, drawn[:, order])
+            table = maximum(table, drawn[:, order])
         self.add_table(child, parents, table[:, order])
 
     def add_case(self, name: str, findings: Mapping[str, Finding | str]) -> None:
@@ -223,6 +210,19 @@ class Builder:
             description=self.description,
             cases=cases,
             repairs=self.repairs,
+        )
+
+    def _node(self, name: str, parents: Sequence[str], table: Table, short: bool = False) -> Node:
+        variable = self.variables[name]
+        return Node(
+            name,
+            variable.states,
+            parents,
+            table,
+            title=variable.title if variable.title != name else "",
+            description=variable.description,
+            position=variable.position,
+            carries_evidence=short,
         )
 
     def _fits(self, case: Case) -> bool:
@@ -245,34 +245,9 @@ class Builder:
         return row
 
     def _normalised(self, child: str, parents: Sequence[str], table: Table) -> tuple[Table, bool]:
-        """The table with its rounded rows rescaled, and whether rows were left short of 1."""
-        if not 0 <= table.min() <= table.max() < 1e300:
-            row = int(((table >= 0) & (table < 1e300)).all(axis=1).argmin())
-            fault = "a negative entry" if (table[row] < 0).any() else "an entry that is no number"
-            raise FormatError(f"The {self._row_label(parents, row)} of {child!r} has {fault}.")
-        # The same sum as the model takes, so that both agree on the rows at the tolerance.
-        sums = np.ascontiguousarray(table) @ np.ones(table.shape[1])
-        error = np.abs(sums - 1)
-        short = self.row_sums is RowSums.AT_MOST_ONE and bool(1 - sums.min() > ROW_SUM_TOLERANCE)
-        if short:
-            error[sums < 1] = 0
-        worst = int(error.argmax())
-        if error[worst] <= ROW_SUM_TOLERANCE:
-            return table, short
-        if self.row_sums is RowSums.ANY_WEIGHT and not sums.all():
-            worst = int(sums.argmin())
-        weighted = self.row_sums is RowSums.ANY_WEIGHT and sums[worst] > 0
-        if error[worst] > ROUNDING_TOLERANCE and not weighted:
-            raise FormatError(
-                f"The {self._row_label(parents, worst)} of {child!r} "
-                f"sums to {sums[worst]:.6g}, not 1."
-            )
-        off = error > ROW_SUM_TOLERANCE
-        self.repairs.append(
-            f"Rescaled {plural(int(np.count_nonzero(off)), 'row')} of {child!r} to sum to 1; "
-            f"the furthest summed to {sums[worst]:.13g}."
+        return normalised(
+            table, self.row_sums, self.repairs, child, partial(self._row_label, parents)
         )
-        return table / np.where(off, sums, 1)[:, None], short
 
     def _row_label(self, parents: Sequence[str], row: int) -> str:
         key = []
@@ -280,15 +255,3 @@ class Builder:
             row, state = divmod(row, len(self.states(parent)))
             key.append(f"{parent} = {self.states(parent)[state]}")
         return f"row ({', '.join(reversed(key))})" if key else "row"
-
-
-def _maximum(first: Table, second: Table) -> Table:
-    """The distribution of the higher of two draws, for each pair of rows.
-
-    Sums of products, unlike differences of cumulative ones, keep tiny probabilities exact.
-    """
-    below = np.zeros_like(first)
-    np.cumsum(first[:, :-1], axis=1, out=below[:, 1:])
-    pairs: Table = first[:, None] * second.cumsum(axis=1)
-    pairs += below[:, None] * second
-    return pairs.reshape(-1, first.shape[1])

@@ -21,7 +21,12 @@ def decode_text(data: bytes) -> str:
 
     # Tables of numbers look like noise to the library, so no reading is dropped for that.
     readings = from_bytes(
-        data, cp_isolation=_ENCODINGS, steps=1, threshold=1e9, preemptive_behaviour=False
+        data,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=64,
+        threshold=1e9,
+        preemptive_behaviour=False,
     )
     if not readings:
         raise FormatError("The file is not text in UTF-8, UTF-16 or Windows-1252.")

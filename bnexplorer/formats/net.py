@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bnexplorer.formats.braces import Block, Source, quote, starts_with, unnested
-from bnexplorer.formats.builder import Builder, RowSums, Variable, unsupported
+from bnexplorer.formats.builder import Builder, Variable, unsupported
 from bnexplorer.formats.numbers import parse_numbers, parse_position
+from bnexplorer.formats.tables import RowSums
 from bnexplorer.formats.writing import Capacity, document, identifier, row_texts
 from bnexplorer.model import FormatError, Network, Node
 
@@ -19,6 +20,7 @@ CAPACITY = Capacity(
 
 _COMMENTS = r"%[^\n]*"
 _DOWNWARDS = "BNExplorer_y_grows_downwards"
+_TABLELESS_FIELDS = ("model_", "samples_per_interval", "experience", "fading", "hr_")
 _UNSUPPORTED = {
     "continuous": "a continuous variable",
     "decision": "a decision node",
@@ -111,6 +113,8 @@ class _Reader:
             self.builder.add_table(child, parents, parse_numbers(unnested(fields["data"])))
         elif self.source.words(fields.get("model_data", "")):
             raise FormatError(f"{child!r} has an expression but no table; generate it in Hugin.")
+        elif strangers := [name for name in fields if not name.startswith(_TABLELESS_FIELDS)]:
+            raise FormatError(f"The potential of {child!r} has {strangers[0]!r} but no 'data'.")
         else:
             self.builder.add_uniform(child, parents)
             self.builder.repairs.append(f"{child!r} has no numbers, so it is uniform, as in Hugin.")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from bnexplorer.formats.builder import STORED_EVIDENCE, Variable
 from bnexplorer.formats.numbers import parse_position
 from bnexplorer.formats.writing import only_observations
-from bnexplorer.model import Case, Network, Node
+from bnexplorer.model import Case, Network, Node, Observed
 
 UNNAMED = "unknown"
 """What these formats call a network that has no name."""
@@ -34,14 +34,13 @@ def holds_case(case: Case) -> bool:
     return case.name == STORED_EVIDENCE and only_observations(case)
 
 
-def node_properties(network: Network, node: Node) -> Iterator[str]:
+def node_properties(network: Network, node: Node) -> Iterator[tuple[str, str]]:
     if node.title:
-        yield f"label = {node.title}"
+        yield "label", node.title
     if node.description:
-        yield f"description = {node.description}"
+        yield "description", node.description
     if node.position:
-        yield "position = ({}, {})".format(*(str(x).removesuffix(".0") for x in node.position))
+        yield "position", "({}, {})".format(*(str(x).removesuffix(".0") for x in node.position))
     for case in network.cases[:1]:
-        if node.name in case.evidence:
-            state = case.evidence.observed[node.name]
-            yield f"observed {state}" if state[0].isalnum() else f"observed = {state}"
+        if isinstance(finding := case.evidence.get(node.name), Observed):
+            yield "observed", finding.state

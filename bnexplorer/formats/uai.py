@@ -1,15 +1,16 @@
 """UAI and Ergo, the formats of the inference competitions, and their evidence files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from bnexplorer.formats.builder import ROUNDING_TOLERANCE, Builder, Layout, RowSums, Variable
+from bnexplorer.formats.builder import Builder, Layout, Variable
 from bnexplorer.formats.files import read_text
 from bnexplorer.formats.limits import MAX_STATES
 from bnexplorer.formats.numbers import excerpt, parse_count, parse_words
+from bnexplorer.formats.tables import ROUNDING_TOLERANCE, RowSums
 from bnexplorer.formats.writing import document, row_texts
 from bnexplorer.model import Case, Evidence, FormatError, Network, Table
 from bnexplorer.model.display import plural
@@ -68,7 +69,7 @@ def recognise_ergo(text: str) -> bool:
 
 def read_uai(text: str) -> Network:
     words = _Words(text)
-    [kind] = words.take(1, "the header")
+    markov = words.take(1, "the header")[0].upper() == "MARKOV"
     sizes = words.sizes()
     scopes = [words.scope(len(sizes)) for _ in range(parse_count(*words.take(1, "the header")))]
     tables = words.tables(len(scopes))
@@ -79,20 +80,26 @@ def read_uai(text: str) -> Network:
         layout = Layout.PARENTS_THEN_CHILD
     elif _one_each([scope[:1] for scope in scopes], len(sizes)):
         layout, scopes = Layout.CHILD_THEN_PARENTS, [[*scope[1:], scope[0]] for scope in scopes]
-    elif kind.upper() == "MARKOV":
+    elif markov:
         raise FormatError(f"{_MARKOV}: its factors are not one table for each variable.")
     else:
         raise FormatError("The file does not have exactly one table for each variable.")
     try:
-        return _build(variables, scopes, tables, layout)
+        network = _build(variables, scopes, tables, layout, markov=markov)
     except FormatError as error:
-        if kind.upper() != "MARKOV":
+        if not markov:
             raise
         raise FormatError(f"{_MARKOV}, or is damaged. {error}") from None
+    if network.evidence_carriers == {scopes[-1][-1]} and not text[-1].isspace():
+        raise FormatError("The file seems cut off in its last number.")
+    return network
 
 
 def write_uai(network: Network) -> str:
-    lines = ["BAYES", str(len(network.nodes)), " ".join(map(str, network.sizes))]
+    if not network.nodes:
+        raise FormatError("UAI cannot hold a network with no variables.")
+    kind = "MARKOV" if network.evidence_carriers else "BAYES"
+    lines = [kind, str(len(network.nodes)), " ".join(map(str, network.sizes))]
     lines.append(str(len(network.nodes)))
     for v, parents in enumerate(network.parents):
         lines.append(" ".join(map(str, [len(parents) + 1, *parents, v])))
@@ -116,7 +123,8 @@ def uai_losses(network: Network) -> list[str]:
         "positions": any(node.position for node in nodes),
         "cases": bool(network.cases),
         "the evidence built into tables that are this close to 1; they are rescaled on opening": (
-            bool(network.evidence_carriers) and not any(_falls_short(node.table) for node in nodes)
+            bool(network.evidence_carriers)
+            and _least_row_sum(node.table for node in nodes) >= 1 - ROUNDING_TOLERANCE
         ),
     }
     return [f"UAI cannot hold {what}." for what, lost in present.items() if lost]
@@ -185,17 +193,25 @@ def _one_each(children: list[list[int]], variables: int) -> bool:
 
 
 def _build(
-    variables: Sequence[Variable], families: list[list[int]], tables: list[Table], layout: Layout
+    variables: Sequence[Variable],
+    families: list[list[int]],
+    tables: list[Table],
+    layout: Layout,
+    *,
+    markov: bool = False,
 ) -> Network:
     builder = Builder()
     for variable in variables:
         builder.declare(variable)
     order: Literal["C", "F"] = "F" if layout is Layout.CHILD_THEN_PARENTS else "C"
     sizes = [len(variables[family[-1]].states) for family in families]
-    if any(
-        table.size % size == 0 and _falls_short(table.reshape((-1, size), order=order))
+    least = _least_row_sum(
+        table.reshape((-1, size), order=order)
         for size, table in zip(sizes, tables, strict=True)
-    ):
+        if table.size and table.size % size == 0
+    )
+    # Linkage evidence rules whole rows out. In any other BAYES file a short row is a fault.
+    if least == 0 or (markov and least < 1 - ROUNDING_TOLERANCE):
         builder.row_sums = RowSums.AT_MOST_ONE
     for family, table in zip(families, tables, strict=True):
         *parents, child = (variables[v].name for v in family)
@@ -210,6 +226,5 @@ def _build(
     return replace(network, repairs=(note, *network.repairs))
 
 
-def _falls_short(rows: Table) -> bool:
-    """Whether a row lacks more than rounding explains, which marks a linkage file."""
-    return bool((rows.clip(0, 1).sum(axis=1) < 1 - ROUNDING_TOLERANCE).any())
+def _least_row_sum(tables: Iterable[Table]) -> float:
+    return min((float(table.sum(axis=1).min()) for table in tables), default=1)

@@ -19,6 +19,8 @@ from bnexplorer.model import FormatError, Network
 
 CAPACITY = Capacity("XMLBIF", holds_case, markup.writable, markup.writable, markup.writable)
 
+# pgmpy needs exactly one "=" in a property, so any other is written in its full-width form.
+_WIDE_EQUALS = "\N{FULLWIDTH EQUALS SIGN}"
 _CHANCE_TYPES = {"", "nature", "chance", "discrete", "discreteprobabilistic"}
 
 
@@ -48,18 +50,16 @@ def write(network: Network) -> str:
 def _read_variables(network: Element, builder: Builder) -> None:
     name = text_of(network, "name")
     builder.name = "" if name == UNNAMED else name
-    builder.description = parse_properties(texts_of(network, "property")).get("description", "")
+    builder.description = _properties(network).get("description", "")
     findings = {}
     for element in network.findall("variable"):
         name = text_of(element, "name")
         _check_type(name, attribute(element, "type") or text_of(element, "type"))
         states = texts_of(element, "outcome") or texts_of(element, "value")
-        properties = parse_properties(texts_of(element, "property"))
+        properties = _properties(element)
         builder.declare(described_variable(name, states, properties))
         if index := text_of(element, "observed"):
-            findings[name] = dict(zip(map(str, range(len(states))), states, strict=True)).get(
-                index, index
-            )
+            findings[name] = {str(i): state for i, state in enumerate(states)}.get(index, index)
         elif state := text_of(element, "obs") or properties.get("observed"):
             findings[name] = state
     builder.add_case(STORED_EVIDENCE, findings)
@@ -100,7 +100,13 @@ def _read_version_5(network: Element, builder: Builder) -> None:
         child = "".join(attribute(owner, "name") for owner in element.findall("owner"))
         parents = [attribute(each, "name") for each in _by_index(child, element, "parents/parent")]
         entries = parse_words([text_of(each) for each in _by_index(child, element, "cpt/*")])
-        builder.add_table(child, parents[::-1], entries)
+        builder.add_table(child, parents, entries, Layout.REVERSED_PARENTS_THEN_CHILD)
+
+
+def _properties(element: Element) -> dict[str, str]:
+    return parse_properties(
+        text.replace(_WIDE_EQUALS, "=") for text in texts_of(element, "property")
+    )
 
 
 def _by_index(child: str, element: Element, path: str) -> list[Element]:
@@ -116,16 +122,20 @@ def _check_type(name: str, kind: str) -> None:
         raise unsupported(name, f"a node of type {kind!r}")
 
 
+def _property(name: str, value: str) -> str:
+    return tagged("PROPERTY", f"{name} = {value.replace('=', _WIDE_EQUALS)}")
+
+
 def _lines(network: Network) -> Iterator[str]:
     yield from (markup.DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>")
     yield f"  {tagged('NAME', network.name or UNNAMED)}"
     if network.description:
-        yield f"  {tagged('PROPERTY', f'description = {network.description}')}"
+        yield f"  {_property('description', network.description)}"
     for node in network.nodes:
         yield '  <VARIABLE TYPE="nature">'
         yield f"    {tagged('NAME', node.name)}"
         yield from (f"    {tagged('OUTCOME', state)}" for state in node.states)
-        yield from (f"    {tagged('PROPERTY', text)}" for text in node_properties(network, node))
+        yield from (f"    {_property(*each)}" for each in node_properties(network, node))
         yield "  </VARIABLE>"
     for node in network.nodes:
         yield "  <DEFINITION>"

@@ -1,0 +1,132 @@
+import gzip
+
+import numpy as np
+import pytest
+
+from bnexplorer.formats import load
+
+GRASS = [[0.9, 0.1], [0.8, 0.2], [0.6, 0.4], [0.3, 0.7], [0.25, 0.75], [0.05, 0.95]]
+
+
+def test_every_dialect_gives_the_same_network(sample):
+    network = load(sample)
+    tables = [node.table.tolist() for node in network.nodes]
+    assert tables == [[[0.2, 0.8]], [[0.5, 0.3, 0.2]], GRASS]
+    assert network.parents == ((), (), (0, 1))
+    assert network.repairs == ()
+    if sample.suffix != ".uai":
+        assert network.variables == ("rain", "sun", "grass")
+        assert network.states("rain") + network.states("sun") == ("yes", "no", "low", "mid", "high")
+    if sample.suffix not in (".uai", ".erg"):
+        assert [node.position for node in network.nodes] == [(10, 20), (200, 20), (100, 120)]
+    if sample.suffix not in (".uai", ".erg", ".pgmx"):
+        assert [node.title for node in network.nodes] == ["", "", "Wet grass"]
+    if sample.suffix not in (".uai", ".erg", ".net", ".dsc") and sample.stem != "version5":
+        assert [case.evidence.observed for case in network.cases] == [{"grass": "wet"}]
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r").encode("utf-16"),
+        lambda text: gzip.compress(("\n\n" + text.rstrip()).encode()),
+    ],
+    ids=["windows", "utf-16", "gzip"],
+)
+def test_the_way_a_file_is_saved_changes_nothing(sample, load_text, resave):
+    assert load_text(resave(sample.read_text(encoding="utf-8"))) == load(sample)
+
+
+def test_rounded_rows_are_rescaled_and_reported(load_edited):
+    network = load_edited("garden.bif", "0.5, 0.3, 0.2", "0.33, 0.33, 0.33")
+    assert np.allclose(network.node("sun").table, 1 / 3, rtol=1e-15)
+    assert network.repairs == ("Rescaled 1 row of 'sun' to sum to 1; the furthest summed to 0.99.",)
+
+
+def test_bif_states_with_unquoted_spaces(load_text):
+    network = load_text(
+        "variable a { type discrete [2] { very low, very high }; }"
+        "variable b { type discrete [2] { x, y }; }"
+        "probability (a) { table .5, .5; }"
+        "probability (b | a) { ( very high ) 1, 0; ( very low ) 0, 1; }"
+    )
+    assert network.states("a") == ("very low", "very high")
+    assert network.node("b").table.tolist() == [[0, 1], [1, 0]]
+
+
+def test_bif_tables_spelled_alike_follow_their_own_parents(load_text):
+    network = load_text(
+        "".join(
+            f"variable {v} {{ type discrete [2] {{ {s} }}; }}"
+            for v, s in zip("abcd", ["x, y", "y, x"] * 2, strict=True)
+        )
+        + "probability (a) { table 1, 0; } probability (b) { table 1, 0; }"
+        "probability (c | a) { (x) 1, 0; (y) 0, 1; } probability (d | b) { (x) 1, 0; (y) 0, 1; }"
+    )
+    assert [network.node(v).table[0].tolist() for v in "cd"] == [[1, 0], [0, 1]]
+
+
+def test_net_rows_may_be_weights_or_absent(load_edited):
+    assert load_edited("garden.net", "(0.2 0.8)", "(1 3)").nodes[0].table.tolist() == [[0.25, 0.75]]
+    network = load_edited("garden.net", "data = (0.2 0.8);", "model_data = ();")
+    assert network.nodes[0].table.tolist() == [[0.5, 0.5]]
+    assert "'rain' has no numbers" in network.repairs[0]
+
+
+def test_net_class_with_unlabelled_intervals(load_text):
+    network = load_text(
+        'class c { inputs = (); node a { states = ("" ""); state_values = (0 1 infinity); }'
+        "potential (a) { data = (1 1); } }"
+    )
+    assert (network.name, network.states("a")) == ("c", ("0 - 1", "1 - infinity"))
+
+
+def test_dne_intervals_and_function_tables(load_text):
+    network = load_text(
+        "bnet n { node a { numstates = 3; probs = (0.2, 0.3, 0.5); };"
+        "node b { discrete = FALSE; levels = (0, 1, 2); parents = (a); functable = (1, #0, 2); };"
+        "node c { states = (t, f); parents = (b); functable = (f, t); }; };"
+    )
+    assert network.states("b") == ("0 to 1", "1 to 2")
+    assert network.node("b").table.tolist() == [[0, 1], [1, 0], [0, 1]]
+    assert network.node("c").table.tolist() == [[0, 1], [1, 0]]
+
+
+def test_xdsl_deterministic_node(load_edited):
+    node = (
+        '<deterministic id="d"><state id="t"/><state id="f"/><parents>sun</parents>'
+        "<resultingstates>f f t</resultingstates></deterministic></nodes>"
+    )
+    table = load_edited("garden.xdsl", "</nodes>", node).node("d").table
+    assert table.tolist() == [[0, 1], [0, 1], [1, 0]]
+
+
+def test_a_case_that_does_not_fit_is_reported_and_left_out(load_edited):
+    network = load_edited("garden.bif", "observed wet", "observed soaked")
+    assert not network.cases
+    assert "no state 'soaked'" in network.repairs[0]
+
+
+def test_linkage_tables_are_kept_as_they_are(load_text):
+    network = load_text("MARKOV 2 2 2 2 1 0 2 0 1  2 0.42 0.57  4 0 0 0.5 0.5")
+    assert [node.table.tolist() for node in network.nodes] == [[[0.42, 0.57]], [[0, 0], [0.5, 0.5]]]
+    assert network.evidence_carriers == {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cases"),
+    [
+        ("a.uai.evid", "2 0 1 1 0", [{"0": "1", "1": "0"}]),
+        ("a.evid", "/* Evidence */ 1\n1 1 0", [{"1": "0"}]),
+        ("a.evid", "2\n1 0 1\n1 1 1", [{"0": "1"}, {"1": "1"}]),
+        ("a.evid", "0", []),
+        ("a.evid", "1 7 0", None),
+    ],
+)
+def test_evidence_files(tmp_path, name, text, cases):
+    (tmp_path / "a.uai").write_text("BAYES 2 2 2 2 1 0 1 1 2 .5 .5 2 .5 .5")
+    (tmp_path / name).write_text(text)
+    network = load(tmp_path / "a.uai")
+    assert [case.evidence.observed for case in network.cases] == (cases or [])
+    assert bool(network.repairs) == (cases is None)
