@@ -22,7 +22,9 @@ _TYPE = re.compile(r"\btype\s+discrete\s*(?:\[\s*(\d+)\s*\])?$", re.IGNORECASE)
 _PROPERTY = re.compile(r"(?:^|(?<=;))[ \t]*property\b([^;\n]*)", re.IGNORECASE | re.MULTILINE)
 _ENTRY = re.compile(r"\s*(?:\(([^()]*)\)|(table|default)\b)?(.*)", re.DOTALL | re.IGNORECASE)
 _BARE_NAME = re.compile(r"[\w.+<>=-]+", re.ASCII)
-_KEYWORD = re.compile(r"(?<=v)(?=ariable)|(?<=p)(?=robability)")
+# pgmpy starts a block at these words even in quotes, so an invisible character parts them.
+_JOINER = "\N{WORD JOINER}"
+_INSIDE_KEYWORD = re.compile(r"(?<=v)(?=ariable)|(?<=p)(?=robability)")
 
 CAPACITY = Capacity("BIF", holds_case)
 
@@ -42,17 +44,12 @@ def write(network: Network) -> str:
 def _lines(network: Network) -> Iterator[str]:
     yield f"network {_spell(network.name or UNNAMED)} {{"
     if network.description:
-        # pgmpy starts a block at these words even in quotes, so the string is split inside them.
-        text = _KEYWORD.sub('""', quote(f"description = {network.description}"))
-        yield f"  property {text};"
+        yield _property("description", _INSIDE_KEYWORD.sub(_JOINER, network.description))
     yield "}"
     for node in network.nodes:
         yield f"variable {_spell(node.name)} {{"
         yield f"  type discrete [ {len(node.states)} ] {{ {', '.join(map(_spell, node.states))} }};"
-        for name, value in node_properties(network, node):
-            # JavaBayes expects no equals sign before an observed state.
-            sign = " " if name == "observed" and value[0].isalnum() else " = "
-            yield f"  property {quote(name + sign + value)};"
+        yield from (_property(*each) for each in node_properties(network, node))
         yield "}"
     for node in network.nodes:
         rows = row_texts(node, ", ")
@@ -64,6 +61,13 @@ def _lines(network: Network) -> Iterator[str]:
             yield f"probability ( {_spell(node.name)} ) {{"
             yield f"  table {next(rows)};"
         yield "}"
+
+
+def _property(name: str, value: str) -> str:
+    """Spelled so that aGrUM accepts it: the name bare, and quotes only around prose."""
+    if name == "observed" and value.isascii() and value.isidentifier():
+        return f"  property observed {value};"
+    return f"  property {name} = {value if name == 'position' else quote(value)};"
 
 
 def _spell(name: str) -> str:
@@ -93,7 +97,8 @@ class _Reader:
             case "network":
                 name = self.source.string(head[2])
                 self.builder.name = "" if name == UNNAMED else name
-                self.builder.description = self._properties(block).get("description", "")
+                description = self._properties(block).get("description", "")
+                self.builder.description = description.replace(_JOINER, "")
             case "variable":
                 self._read_variable(self.source.string(head[2]), block)
             case _:

@@ -61,7 +61,7 @@ def _variable(element: Element, drawing: Element) -> Variable:
         raise unsupported(name, _UNSUPPORTED[element.tag])
     return Variable(
         name,
-        [attribute(state, "id") for state in element.findall("state")],
+        [attribute(state, "id") or f"State{i}" for i, state in enumerate(element.findall("state"))],
         title=text_of(drawing, "name"),
         description=text_of(drawing, "comment"),
         position=parse_position(text_of(drawing, "position")),
