@@ -1,6 +1,7 @@
 """The list of commands, and the one place where errors become a sentence and an exit status."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -35,6 +36,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         print(f"bnexplorer {version('bnexplorer')}")
         return 0
     if not arguments or arguments[0] not in {"-h", "--help", *(c.__name__ for c in COMMANDS)}:
+        if arguments and not arguments[0].startswith("-") and not os.path.lexists(arguments[0]):
+            return _fail(f"There is no file or command {arguments[0]!r}; see --help.", status=2)
         arguments.insert(0, "window")
 
     app = typer.Typer(

@@ -13,8 +13,6 @@ from bnexplorer.model import BNExplorerError
 
 def window(file: Annotated[Path | None, typer.Argument(metavar="[FILE]")] = None) -> None:
     """Open the window. This is the default command."""
-    if file and not file.exists():
-        raise BNExplorerError(f"There is no file or command {str(file)!r}; see --help.")
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise BNExplorerError("The window needs a display; see --help for commands that do not.")

@@ -34,7 +34,7 @@ def run(path: Path | None = None) -> int:
     )
     window, room = shell.window, shell.window.screen().availableSize()
     if window.width() > room.width() or window.height() > room.height():
-        window.resize(0.9 * room)
+        window.resize(room * 0.9)
         window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     if path:

@@ -1,11 +1,11 @@
-"""Messages above the graph, which never block the work."""
+"""Messages at the foot of the graph, which never block the work."""
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QFrame, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from bnexplorer.gui.theme import Theme, mix
-from bnexplorer.gui.widgets import column, label, menu_text, row
+from bnexplorer.gui.widgets import column, flat_button, label, menu_text, row
 
 Buttons = Mapping[str, Callable[[], object]]
 
@@ -15,19 +15,14 @@ class Message(QFrame):
         super().__init__()
         self.text, self.error = text, error
         self.setProperty("error", error)
-        layout = row(margin=5)
+        layout = row(margin=3)
         layout.addSpacing(6)
         layout.addWidget(label(text, wrap=True), stretch=1)
         self.buttons = {name: QPushButton(menu_text(name)) for name in buttons}
         for name, button in self.buttons.items():
             button.clicked.connect(lambda _=False, name=name: buttons[name]())
             layout.addWidget(button)
-        close = QToolButton()
-        close.setText("✕")
-        close.setToolTip("Dismiss")
-        close.setAccessibleName("Dismiss")
-        close.clicked.connect(dismiss)
-        layout.addWidget(close)
+        layout.addWidget(flat_button("✕", "Dismiss", dismiss))
         self.setLayout(layout)
 
 
@@ -60,7 +55,7 @@ class Banner(QWidget):
         self.setStyleSheet(
             "".join(
                 f'Message[error="{error}"] {{ background: {mix(theme.surface, colour, 0.12)};'
-                f" border-left: 3px solid {colour}; border-bottom: 1px solid {theme.border}; }}"
+                f" border-left: 3px solid {colour}; border-top: 1px solid {theme.border}; }}"
                 for error, colour in (("false", theme.accent), ("true", theme.danger))
             )
         )

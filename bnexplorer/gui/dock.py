@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QWidget
 
-from bnexplorer.gui.widgets import column
+from bnexplorer.gui.widgets import column, flat_button, label, row
 from bnexplorer.workspace.events import Event, Loop
 
 W = TypeVar("W", bound=QWidget)
@@ -22,6 +22,7 @@ class Dock(QDockWidget, Generic[W]):
         self.setObjectName(title)
         feature = QDockWidget.DockWidgetFeature
         self.setFeatures(feature.DockWidgetClosable | feature.DockWidgetMovable)
+        self.setTitleBarWidget(self._title_bar(title))
         self._build = build
         self._frame = _Frame(size, lambda: loop.post(self.build))
         self.setWidget(self._frame)
@@ -43,6 +44,15 @@ class Dock(QDockWidget, Generic[W]):
         self.show()
         self.raise_()
         return self.panel
+
+    def _title_bar(self, title: str) -> QWidget:
+        close = flat_button("✕", f"Close {title}", self.close)
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = row(label(title, "heading"), None, close)
+        layout.setContentsMargins(10, 4, 4, 4)
+        bar = QWidget()
+        bar.setLayout(layout)
+        return bar
 
     def _on_visibility(self, visible: bool) -> None:
         if visible != self.in_view:

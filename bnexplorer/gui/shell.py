@@ -1,7 +1,6 @@
 """What a feature may use: the workspace, its computations, and places in the window."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from PySide6.QtCore import QPoint, QSettings, QSize, Qt
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from bnexplorer.gui.canvas import Display
 from bnexplorer.gui.dock import Dock
+from bnexplorer.gui.layers import Layers
 from bnexplorer.gui.loop import QtLoop
 from bnexplorer.gui.theme import LIGHT, Theme
 from bnexplorer.gui.window import MainWindow
@@ -56,9 +56,12 @@ class Shell:
         self.background_menu_opening: Event[[QMenu]] = Event()
         self.guards: list[Callable[[], bool]] = []
         """Asked before the work is closed or replaced. Any of them may refuse."""
-        self.display = Display()
-        self._overrides: dict[object, dict[str, Any]] = {}
+        self.picture = Layers()
+        """The fields of the `Display` that the graph views show."""
+        self.gestures = Layers()
+        """The function that each of the canvas's signals calls, by the signal's name."""
 
+        self.picture.changed.connect(lambda: self.canvas.set_display(self.display))
         self.window.may_close = self.may_discard
         self.window.closing.connect(self.loop.stop)
         self.window.closing.connect(self.computations.close)
@@ -66,6 +69,10 @@ class Shell:
     @property
     def state(self) -> State:
         return self.workspace.state
+
+    @property
+    def display(self) -> Display:
+        return Display(**self.picture.values)
 
     def do(
         self, command: Callable[Concatenate[State, P], Edit], *args: P.args, **kwargs: P.kwargs
@@ -166,17 +173,20 @@ class Shell:
         shown: bool = False,
         height: int | None = None,
     ) -> Dock[W]:
-        """A panel, built when first seen. A hidden one opens as a tab beside the side's first."""
+        """A panel, built when first seen. A hidden one opens as a tab of the side's tallest."""
         area, size = _AREAS[side]
         size = QSize(size.width(), height or size.height())
-        first = next(
-            (d for d in self.docks.values() if self.window.dockWidgetArea(d) == area), None
-        )
+        open_here = [
+            dock
+            for dock in self.docks.values()
+            if self.window.dockWidgetArea(dock) == area and not dock.isHidden()
+        ]
         dock = self.docks[title] = Dock(title, build, size, self.loop)
         self.window.addDockWidget(area, dock)
         if not shown:
-            if first:
-                self.window.tabifyDockWidget(first, dock)
+            if open_here:
+                tallest = max(open_here, key=lambda each: each.sizeHint().height())
+                self.window.tabifyDockWidget(tallest, dock)
             dock.hide()
         return dock
 
@@ -195,19 +205,3 @@ class Shell:
         else:
             self.background_menu_opening.emit(menu)
         menu.popup(at)
-
-    def draw(self, **fields: Any) -> None:
-        """Change some fields of what the graph views display."""
-        self.display = replace(self.display, **fields)
-        self._redraw()
-
-    def override(self, owner: object, **fields: Any) -> None:
-        """Display these fields in place of the workspace's, until called again with none."""
-        self._overrides.pop(owner, None)
-        if fields:
-            self._overrides[owner] = fields
-        self._redraw()
-
-    def _redraw(self) -> None:
-        fields = {name: value for each in self._overrides.values() for name, value in each.items()}
-        self.canvas.set_display(replace(self.display, **fields))

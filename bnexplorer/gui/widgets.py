@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QTableView,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -33,6 +34,16 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     if wrap:
         widget.setMinimumWidth(60)  # Or one long name would widen the whole panel.
     return widget
+
+
+def flat_button(text: str, tip: str, on_click: Callable[[], object]) -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setAccessibleName(tip)
+    button.setStyleSheet("QToolButton { padding: 0 3px; }")
+    button.clicked.connect(lambda: on_click())
+    return button
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -159,7 +170,7 @@ class Grid(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(16)
         self.horizontalHeader().setResizeContentsPrecision(0)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._header = header
         self.clicked.connect(lambda index: self.chosen.emit(index.row(), index.column()))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenu, QTabWidget, QWidget
 
 from bnexplorer.gui.banner import Banner
 from bnexplorer.gui.canvas import GraphViews
@@ -33,11 +33,17 @@ class MainWindow(QMainWindow):
         self.may_close: Callable[[], bool] = lambda: True
         self.closing: Event[[]] = Event()
 
-        self.centre = column(self.banner, spacing=0)
-        self.centre.addWidget(self.canvas, stretch=1)
+        # The banner lies over the legend: were it to take room, nodes would move between clicks.
+        stack = QGridLayout()
+        stack.addWidget(self.canvas, 0, 0)
+        stack.addWidget(self.banner, 0, 0, Qt.AlignmentFlag.AlignBottom)
+        self.centre = column(spacing=0)
+        """Features may add bars above and below the graph."""
+        self.centre.addLayout(stack, stretch=1)
         central = QWidget()
         central.setLayout(self.centre)
         self.setCentralWidget(central)
+        self.banner.raise_()
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
         self.resize(SIZE)

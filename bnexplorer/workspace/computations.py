@@ -1,5 +1,8 @@
 """The lanes of one workspace, and the computations that every part of the window shares."""
 
+from collections.abc import Callable
+from typing import Any
+
 from bnexplorer.graphs.clique_tree import CliqueTree, compile_tree
 from bnexplorer.graphs.layout import Layout, layout_network, layout_tree
 from bnexplorer.inference.comparison import Comparison, Race
@@ -8,29 +11,29 @@ from bnexplorer.workspace.answers import Answers
 from bnexplorer.workspace.events import Event, Loop
 from bnexplorer.workspace.lane import Lane
 from bnexplorer.workspace.live import Live, Question
-from bnexplorer.workspace.state import State
-from bnexplorer.workspace.worker import kept
+from bnexplorer.workspace.state import Change, State
+from bnexplorer.workspace.worker import forget, kept
 from bnexplorer.workspace.workspace import Workspace
 
 
 class Computations:
     def __init__(self, workspace: Workspace, loop: Loop) -> None:
+        self._workspace = workspace
         self._loop = loop
+        self._lives: list[Live[Any]] = []
         self.lanes: dict[str, Lane] = {}
         self.lane_added: Event[[str, Lane]] = Event()
 
         self.answers = Answers(workspace, self.lane("Computing posteriors"))
-        self.layout: Live[Layout[str]] = Live(
-            workspace,
-            self.lane("Laying out"),
+        self.layout: Live[Layout[str]] = self.live(
+            "Laying out",
             layout_network,
             lambda state: (state.network,) if state.network.nodes else None,
             key=lambda state: (state.structure, [n.position for n in state.network.nodes]),
         )
         """Where the nodes are before the user moves any."""
-        self.tree: Live[tuple[CliqueTree, Layout[int]]] = Live(
-            workspace,
-            self.lane("Compiling the clique tree"),
+        self.tree: Live[tuple[CliqueTree, Layout[int]]] = self.live(
+            "Compiling the clique tree",
             _draw_tree,
             lambda state: (state.network, state.ordering) if state.network.nodes else None,
             key=lambda state: (state.structure, state.ordering),
@@ -41,9 +44,10 @@ class Computations:
         # The race yields to the posteriors, which it would delay and be slowed by.
         workspace.changed.connect(lambda _: self._let_race_run())
         self.answers.changed.connect(self._let_race_run)
-        self.race: Live[Race] = Live(
-            workspace, self.lane("Timing VE and CTP", low_priority=True), _race, _race_question
+        self.race: Live[Race] = self.live(
+            "Timing VE and CTP", _race, _race_question, low_priority=True
         )
+        workspace.changed.connect(self._free_memory)
 
     def lane(self, activity: str, low_priority: bool = False) -> Lane:
         """The lane for an activity, named as the status bar should show it."""
@@ -51,6 +55,21 @@ class Computations:
             self.lanes[activity] = Lane(self._loop, low_priority)
             self.lane_added.emit(activity, self.lanes[activity])
         return self.lanes[activity]
+
+    def live(
+        self,
+        activity: str,
+        function: Callable[..., Any],
+        ask: Callable[[State], Question | None],
+        *,
+        key: Callable[[State], object] | None = None,
+        enabled: bool = True,
+        low_priority: bool = False,
+    ) -> Live[Any]:
+        """A computation that follows the state, in the activity's lane."""
+        lane = self.lane(activity, low_priority)
+        self._lives.append(Live(self._workspace, lane, function, ask, key=key, enabled=enabled))
+        return self._lives[-1]
 
     def warm_up(self) -> None:
         """Start the workers that a first network needs, side by side and not one after another."""
@@ -61,21 +80,25 @@ class Computations:
     @property
     def settled(self) -> bool:
         """Whether all work has ended, and been announced."""
-        shared = (self.answers, self.layout, self.tree, self.race)
-        return not any(lane.busy for lane in self.lanes.values()) and not any(
-            each.changed.due for each in shared
-        )
+        due = self.answers.changed.due or any(live.changed.due for live in self._lives)
+        return not due and not any(lane.busy for lane in self.lanes.values())
 
     def retry(self) -> None:
-        """Take up whatever failed or was cancelled, and time the engines again."""
+        """Take up whatever failed or was cancelled."""
         self.answers.resume()
-        for live in (self.layout, self.tree):
-            live.refresh(again=live.result is None)
-        self.race.refresh(again=True)
+        for live in self._lives:
+            live.refresh(again=live.result is None and not live.pending)
 
     def close(self) -> None:
         for lane in self.lanes.values():
             lane.close()
+
+    def _free_memory(self, change: Change) -> None:
+        """Idle workers would hold on to their engines for a network that is no longer open."""
+        if change.opened:
+            for lane in self.lanes.values():
+                if lane.started and not lane.busy:
+                    lane.submit(forget)
 
     def _let_race_run(self) -> None:
         self.race.set_enabled(not self.answers.pending)

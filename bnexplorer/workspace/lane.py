@@ -73,6 +73,10 @@ class Lane:
         self.submitted: Event[[Job]] = Event()
 
     @property
+    def started(self) -> bool:
+        return self._worker is not None
+
+    @property
     def busy(self) -> bool:
         return self._job is not None and self._job.active
 

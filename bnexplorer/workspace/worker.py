@@ -61,6 +61,10 @@ def kept(factory: Callable[..., T], *arguments: Any) -> T:
     return value
 
 
+def forget() -> None:
+    _kept.clear()
+
+
 def serve(pipe: Connection, wanted: c_longlong, low_priority: bool) -> None:
     """Answer requests until the parent goes. Any ticket but `wanted` has been withdrawn."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle.
@@ -101,10 +105,10 @@ def _run(
     except BNExplorerError as error:
         return Reply.FAILED, error
     except MemoryError:
-        _kept.clear()
+        forget()
         return Reply.FAILED, WorkerFailed("The computation ran out of memory.")
     except Exception as error:
-        _kept.clear()
+        forget()
         traceback.print_exc()
         return Reply.FAILED, WorkerFailed(f"The computation failed unexpectedly: {error!r}.")
     return Reply.DONE, None

@@ -31,6 +31,8 @@ class FindBox(QLineEdit):
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.setMaxVisibleItems(14)
         self._completer.setWidget(self)
+        if popup := self._completer.popup():
+            popup.setStyleSheet("QListView { border: 1px solid palette(mid); }")
         self._completer.activated.connect(self._go_to)
         self.textEdited.connect(self._suggest)
         self.returnPressed.connect(self._go_to_best)

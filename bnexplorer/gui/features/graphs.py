@@ -34,7 +34,7 @@ def _follow_workspace(shell: Shell) -> None:
     def show_answers() -> None:
         # Findings and numbers change together, so that the picture never contradicts itself.
         state = shell.state
-        shell.draw(
+        shell.picture.set(
             evidence=state.evidence,
             posteriors=dict(answers.posteriors),
             changes=dict(answers.changes),
@@ -64,13 +64,13 @@ def _follow_workspace(shell: Shell) -> None:
 
     workspace.changed.connect(on_change)
     workspace.selection_changed.connect(
-        lambda: shell.draw(selection=frozenset(workspace.selection))
+        lambda: shell.picture.set(selection=frozenset(workspace.selection))
     )
     answers.changed.connect(show_answers)
     answers.visible = canvas.visible_variables
     layout.changed.connect(show_network)
     tree.changed.connect(show_tree)
-    race.changed.connect(lambda: shell.draw(**messages()))
+    race.changed.connect(lambda: shell.picture.set(**messages()))
     canvas.tab_changed.connect(on_tab)
 
 
@@ -82,14 +82,18 @@ def _current_layout(shell: Shell) -> Layout[str] | None:
 
 
 def _obey_gestures(shell: Shell) -> None:
-    canvas = shell.canvas
-    canvas.state_clicked.connect(lambda v, value: shell.do(commands.toggle_observation, v, value))
-    canvas.title_clicked.connect(lambda variable: shell.ask_about(variable, centre=False))
-    canvas.pin_clicked.connect(lambda variable: shell.do(commands.toggle_pin, variable))
-    canvas.finding_cleared.connect(lambda variable: shell.do(commands.clear_finding, variable))
-    canvas.nodes_moved.connect(lambda positions: shell.do(commands.move_nodes, positions))
-    canvas.selection_changed.connect(lambda variables: shell.workspace.select(sorted(variables)))
-    canvas.context_menu_requested.connect(shell.open_menu)
+    shell.gestures.set(
+        state_clicked=partial(shell.do, commands.toggle_observation),
+        title_clicked=partial(shell.ask_about, centre=False),
+        pin_clicked=partial(shell.do, commands.toggle_pin),
+        finding_cleared=partial(shell.do, commands.clear_finding),
+        nodes_moved=partial(shell.do, commands.move_nodes),
+        selection_changed=lambda variables: shell.workspace.select(sorted(variables)),
+        context_menu_requested=shell.open_menu,
+    )
+    for name in shell.gestures.base:
+        signal = getattr(shell.canvas, name)
+        signal.connect(lambda *details, name=name: shell.gestures.values[name](*details))
 
 
 def _add_actions(shell: Shell) -> None:
@@ -131,7 +135,7 @@ def _add_actions(shell: Shell) -> None:
 
 def _show_fill_in(shell: Shell, shown: bool) -> None:
     shell.computations.tree.set_enabled(True)
-    shell.draw(fill_in=shown)
+    shell.picture.set(fill_in=shown)
 
 
 def _arrange(shell: Shell) -> None:

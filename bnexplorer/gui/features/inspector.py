@@ -11,7 +11,7 @@ from bnexplorer.model import Node
 from bnexplorer.model.display import format_probability, plural
 
 LONGEST_TEXT = 320
-LONGEST_HEADER = 16
+SHORTEST_HEADER, LONGEST_HEADER = 7, 16
 NAMES_LISTED = 12
 
 
@@ -81,7 +81,12 @@ class InspectorPanel(QWidget):
             return Cell(format_probability(entry), background=shade, tip=repr(entry))
 
         self.grid.fill((*node.parents, *node.states), len(node.table), cell, len(given))
-        widest = [max(p, *states, key=len) for p, states in zip(node.parents, given, strict=True)]
+        # The parents' names give way, so that the numbers stay in view.
+        room = LONGEST_HEADER if len(given) == 1 else SHORTEST_HEADER
+        widest = [
+            max(parent[:room], *states, key=len)
+            for parent, states in zip(node.parents, given, strict=True)
+        ]
         widest += [max(value, "0.0000", key=len) for value in node.states]
         self.grid.set_widths(*(text[:LONGEST_HEADER] for text in widest))
 

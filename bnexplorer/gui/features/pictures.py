@@ -17,11 +17,11 @@ KINDS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF document": ".pdf"}
 def install(shell: Shell) -> None:
     def save_graph() -> None:
         if path := ask_where_to_save(shell, "Save Picture", KINDS, f"-{shell.canvas.view}"):
-            _attempt(shell, lambda: save_figure(shell.canvas.figure(), path), _saved(path))
+            attempt(shell, lambda: save_figure(shell.canvas.figure(), path), _saved(path))
 
     def save_window() -> None:
         if path := ask_where_to_save(shell, "Save Window Picture", KINDS, "-window"):
-            _attempt(shell, lambda: save_widget(shell.window, path), _saved(path))
+            attempt(shell, lambda: save_widget(shell.window, path), _saved(path))
 
     def copy_graph() -> None:
         QGuiApplication.clipboard().setImage(figure_image(shell.canvas.figure()))
@@ -29,7 +29,7 @@ def install(shell: Shell) -> None:
     add = partial(shell.add_action, enabled=lambda: shell.state.network.nodes)
     add("File/export", "Save &Picture…", save_graph, "Ctrl+E", "The graph as PNG, SVG or PDF")
     add("File/export", "Save &Window Picture…", save_window, tip="The graph with the panels")
-    copy = partial(_attempt, shell, copy_graph, "Copied the picture.")
+    copy = partial(attempt, shell, copy_graph, "Copied the picture.")
     add("Edit/clipboard", "Copy &Picture", copy, "Ctrl+Shift+C")
 
 
@@ -37,7 +37,8 @@ def _saved(path: Path) -> str:
     return f"Saved {path.name}."
 
 
-def _attempt(shell: Shell, work: Callable[[], object], confirmation: str) -> None:
+def attempt(shell: Shell, work: Callable[[], object], confirmation: str) -> None:
+    """Do something quick, and either confirm it or say why it failed."""
     shell.banner.dismiss("picture")
     try:
         work()

@@ -113,7 +113,7 @@ class _Bars(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         for share, fill, top, height in (
-            (1, theme.hover, -7, 9),
+            (1, mix(theme.surface, theme.text, 0.09), -7, 9),
             (row.posterior, colour, -7, 9),
             (row.prior, mix(theme.surface, theme.muted, 0.7), 4, 3),
         ):

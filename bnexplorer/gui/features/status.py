@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import label, row
+from bnexplorer.gui.widgets import flat_button, label, row
 from bnexplorer.model import BNExplorerError, TooLarge
 from bnexplorer.model.display import format_bytes, plural
+from bnexplorer.workspace.answers import Answers
 from bnexplorer.workspace.lane import Job, Lane
 from bnexplorer.workspace.state import State
 
@@ -25,10 +26,7 @@ class Progress(QWidget):
         self.activity = label(role="muted")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
-        self.cancel = QToolButton()
-        self.cancel.setText("Cancel")
-        self.cancel.setStyleSheet("padding: 0 5px")
-        self.cancel.clicked.connect(self._cancel_newest)
+        self.cancel = flat_button("Cancel", "Stop this computation", self._cancel_newest)
         self.setLayout(row(self.activity, self.bar, self.cancel))
         for activity, lane in shell.computations.lanes.items():
             self._watch(activity, lane)
@@ -82,23 +80,33 @@ def counts(state: State) -> str:
     return f"{text}   ·   {kept:,} kept, {barren:,} barren, {separated:,} m-separated"
 
 
+def too_costly(answers: Answers) -> str:
+    sizes = [each.needed for each in answers.posteriors.values() if isinstance(each, TooLarge)]
+    if not sizes:
+        return ""
+    return f"{plural(len(sizes), 'posterior')} too costly, needing up to {format_bytes(max(sizes))}"
+
+
 def install(shell: Shell) -> None:
     bar, summary, progress = shell.window.statusBar(), label(role="muted"), Progress(shell)
     summary.setContentsMargins(8, 2, 8, 2)
     summary.setObjectName("counts")
     bar.setSizeGripEnabled(False)
+    costly = label(role="error")
     bar.addWidget(summary)
+    bar.addWidget(costly)
     bar.addPermanentWidget(progress)
     progress.hide()
     shell.watch(lambda: summary.setText(counts(shell.state)), shell.workspace.changed)
+    shell.answers.changed.connect(lambda: costly.setText(too_costly(shell.answers)))
 
     computations = shell.computations
     shell.add_action(
         "Analyse/run",
-        "&Recompute",
+        "&Resume Computing",
         computations.retry,
         "F5",
-        "Time the engines again, and take up anything that was cancelled",
+        "Take up whatever failed or was cancelled",
     )
     for live in (computations.answers, computations.layout, computations.tree):
         live.changed.connect(partial(_report_trouble, shell))
@@ -118,13 +126,3 @@ def _report_trouble(shell: Shell) -> None:
         shell.banner.say("trouble", str(trouble), {"Try again": computations.retry}, error=True)
     else:
         shell.banner.dismiss("trouble")
-
-    sizes = [each.needed for each in answers.posteriors.values() if isinstance(each, TooLarge)]
-    if sizes:
-        text = (
-            f"Too costly to compute exactly: {plural(len(sizes), 'posterior')}, "
-            f"needing up to {format_bytes(max(sizes))} of memory."
-        )
-        shell.banner.say("costly", text)
-    else:
-        shell.banner.dismiss("costly")

@@ -6,7 +6,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QPlainTextEdit
 
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import menu_text, tooltip
+from bnexplorer.gui.widgets import flat_button, menu_text, tooltip
 from bnexplorer.model import Case
 from bnexplorer.model.display import plural
 from bnexplorer.workspace import commands
@@ -22,13 +22,22 @@ def install(shell: Shell) -> None:
         tip="What had to be changed or left out to read this file",
         enabled=lambda: shell.state.network.repairs,
     )
+    reminder = flat_button("", "Show what was changed to read this file", repairs.reveal)
+    shell.window.statusBar().addPermanentWidget(reminder)
+    reminder.hide()
     cases = shell.add_menu("Evidence/cases", "&Apply a Case", partial(_add_cases, shell))
     shell.watch(lambda: cases.setEnabled(bool(shell.state.cases)), shell.workspace.changed)
 
     def on_change(change: Change) -> None:
+        count = len(change.after.network.repairs)
+        reminder.setText(plural(count, "repair"))
+        reminder.setVisible(count > 0)
         if not change.opened:
+            shell.banner.dismiss("repairs")
+            if change.touches("evidence"):
+                shell.banner.dismiss("cases")
             return
-        if count := len(change.after.network.repairs):
+        if count:
             text = f"Reading this file took {plural(count, 'repair')}."
             shell.banner.say("repairs", text, {"Show": repairs.reveal})
         if not change.after.evidence:
@@ -68,5 +77,4 @@ def _add_cases(shell: Shell, menu: QMenu) -> None:
 
 
 def _apply(shell: Shell, case: Case) -> None:
-    shell.banner.dismiss("cases")
     shell.do(commands.apply_case, case)

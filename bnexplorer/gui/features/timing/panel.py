@@ -94,6 +94,7 @@ class TimingPanel(QWidget):
         self.grid.placeholder = self._why_empty()
         self.grid.fill(headers, shown, lambda r, c: rows[r][c], text_columns=len(headers))
         self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "Memory", None)
+        self.plot.setVisible(bool(self.plot.races) or self._race.pending)
         self.verdict.setText(summary.verdict(race) if race else "")
         self.compilation.setText(summary.compilation(race) if race else "")
         set_role(self.verdict, "error" if race and race.agree is False else "heading")

@@ -1,0 +1,30 @@
+import subprocess
+import sys
+from collections import Counter
+
+from PySide6.QtGui import QAction
+
+
+def test_nothing_heavy_is_imported_before_the_first_paint(tmp_path):
+    program = (
+        "import sys; from PySide6.QtCore import QSettings\n"
+        "from PySide6.QtWidgets import QApplication\n"
+        "from bnexplorer.gui.app import build_shell\n"
+        "app = QApplication([])\n"
+        "build_shell(QSettings(sys.argv[1], QSettings.Format.IniFormat)).window.show()\n"
+        "print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", program, tmp_path / "window.ini"]
+    modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert not {"pyqtgraph", "pygraphviz", "jinja2", "qtawesome"}.intersection(modules)
+
+
+def test_no_two_actions_share_a_shortcut(user):
+    actions = user.window.findChildren(QAction)
+    uses = Counter(key for action in actions for key in {k.toString() for k in action.shortcuts()})
+    assert uses["Ctrl+O"] and [key for key, count in uses.items() if count > 1] == []
+
+
+def test_the_default_layout_fits_a_small_screen(user):
+    least = user.window.minimumSizeHint()
+    assert least.width() <= 1280 and least.height() <= 680

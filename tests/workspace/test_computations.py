@@ -1,0 +1,72 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bnexplorer.model import Evidence, Network, Node, TooLarge
+from bnexplorer.workspace import commands
+from bnexplorer.workspace.answers import answer
+from bnexplorer.workspace.computations import Computations
+from bnexplorer.workspace.state import State
+from bnexplorer.workspace.workspace import Workspace
+from tests import oracle
+from tests.workspace.jobs import Loop
+
+
+@pytest.fixture(scope="module")
+def rig():
+    workspace, loop = Workspace(), Loop()
+    computations = Computations(workspace, loop)
+    yield workspace, computations, lambda: loop.run_until(lambda: computations.settled)
+    computations.close()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_answers_follow_random_findings_and_are_never_stale(rig, seed):
+    workspace, computations, settle = rig
+    network, rng, answers = oracle.random_network(seed), np.random.default_rng(seed), rig[1].answers
+    workspace.open(replace(State.of(network), target=network.variables[0]), "test")
+    for _ in range(8):
+        node, before = network.nodes[rng.integers(len(network.nodes))], workspace.state
+        workspace.do(commands.enter_finding, node.name, oracle.random_finding(rng, node))
+        if workspace.state is not before:
+            assert not answers.posteriors and computations.race.result is None
+            assert not computations.race.lane.busy, "the race must wait for the posteriors"
+        if rng.random() < 0.4:
+            continue
+        settle()
+        probability = oracle.joint(network, workspace.state.evidence).sum()
+        assert answers.impossible == (probability == 0)
+        if probability:
+            assert answers.log10_evidence == pytest.approx(np.log10(probability))
+            for name, table in oracle.posteriors(network, workspace.state.evidence).items():
+                np.testing.assert_allclose(answers.posteriors[name], table, atol=1e-12)
+            assert computations.race.result.agree
+
+
+def test_a_changed_number_keeps_the_layout_and_renews_the_answers(rig):
+    workspace, computations, settle = rig
+    coin = Node("coin", ["heads", "tails"], [], [0.5, 0.5])
+    workspace.open(replace(State.of(Network([coin])), target="coin"), "test")
+    settle()
+    layout, biased = computations.layout.result, Network([replace(coin, table=[0.9, 0.1])])
+    workspace.do(lambda state: commands.Edit("bias", replace(state, network=biased)))
+    settle()
+    assert computations.layout.result is layout is not None
+    assert computations.answers.priors["coin"].tolist() == pytest.approx([0.9, 0.1])
+
+
+def test_a_costly_variable_is_marked_while_the_others_are_answered():
+    # Every pair of 12 roots has a child, and a chain gathers the children.
+    states = [str(state) for state in range(12)]
+    nodes = [Node(f"r{i}", states, [], np.full(12, 1 / 12)) for i in range(12)]
+    rng, last = np.random.default_rng(0), []
+    for i, j in itertools.combinations(range(12), 2):
+        table = rng.dirichlet([1, 1], size=144 * 2 ** len(last))
+        nodes.append(Node(f"c{i}-{j}", ["0", "1"], [f"r{i}", f"r{j}", *last], table))
+        last = [nodes[-1].name]
+    batches = answer(Network(nodes), None, Evidence(), last, [], ["r0"])
+    posteriors = {name: belief for batch in batches for name, belief in batch.posteriors.items()}
+    assert isinstance(posteriors[last[0]], TooLarge)
+    np.testing.assert_allclose(posteriors["r0"], 1 / 12)
