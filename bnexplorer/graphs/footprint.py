@@ -15,6 +15,7 @@ CHIP = 21
 PADDING = 4
 MOST_ROWS = 8
 MOST_CHIPS = 24
+WIDEST_SEPARATOR = 270
 SEPARATOR_ROOM = 40
 """The height kept above a clique for the separator that it hangs from."""
 
@@ -39,6 +40,12 @@ def clique_grid(names: Sequence[str]) -> Grid:
     column = min(7.2 * max(map(_ems, names), default=0) + 24, 168)
     width = max(round(columns * column) + 2 * PADDING, 112)
     return Grid(columns, (width, HEADER + math.ceil(count / columns) * CHIP + PADDING))
+
+
+def separator_width(names: Sequence[str]) -> float:
+    """Room for the names in one line, or 0 if they are too many and are only counted."""
+    width = 6 * _ems(", ".join(names)) + 18
+    return width if width <= WIDEST_SEPARATOR else 0
 
 
 def _ems(text: str) -> float:

@@ -12,7 +12,13 @@ import numpy as np
 
 from bnexplorer.graphs import placement
 from bnexplorer.graphs.clique_tree import CliqueTree
-from bnexplorer.graphs.footprint import SEPARATOR_ROOM, Size, clique_grid, node_size
+from bnexplorer.graphs.footprint import (
+    SEPARATOR_ROOM,
+    Size,
+    clique_grid,
+    node_size,
+    separator_width,
+)
 from bnexplorer.graphs.placement import GAP, Arc
 from bnexplorer.model import Network, Position
 from bnexplorer.model.progress import checkpoint
@@ -80,11 +86,17 @@ def layout_network(
 
 def layout_tree(network: Network, tree: CliqueTree) -> Layout[int]:
     """A tidy tree that hangs from its central clique."""
-    grids = [clique_grid([network.variables[v] for v in clique]) for clique in tree.cliques]
-    if not grids:
+    if not tree.cliques:
         return Layout({})
-    sizes = [grid.size for grid in grids]
-    xs, depths = placement.tidy_tree(placement.hang(tree.neighbours), sizes)
+    parents = placement.hang(tree.neighbours)
+    sizes = []
+    for child, clique in enumerate(tree.cliques):
+        width, height = clique_grid([network.variables[v] for v in clique]).size
+        if (parent := parents[child]) is not None:
+            shared = [network.variables[v] for v in tree.separator(child, parent)]
+            width = max(width, separator_width(shared))
+        sizes.append((width, height))
+    xs, depths = placement.tidy_tree(parents, sizes)
     centres = placement.fold(xs, depths, sizes, SEPARATOR_ROOM + 34, SEPARATOR_ROOM + 16)
     return Layout(dict(enumerate(centres)))
 
@@ -165,7 +177,7 @@ def _point(text: str) -> Position:
 
 def _spread(authored: Sequence[Position], sizes: Sequence[Size]) -> list[Position] | None:
     """The author's picture, scaled to make room for our nodes. None if it is no picture."""
-    centres, room = np.array(authored), np.array(sizes) + GAP
+    centres, room = np.array(authored), np.array(sizes) + _RANK_GAP
     if not np.isfinite(centres).all() or 2 * len(set(authored)) <= len(authored):
         return None
     needs = np.zeros((len(centres), 2))
@@ -186,6 +198,6 @@ def _spread(authored: Sequence[Position], sizes: Sequence[Size]) -> list[Positio
     centres, room = centres[order], room[order] - 1e-6
     for v in range(1, len(centres)):
         reach = (room[:v] + room[v]) / 2
-        column = np.abs(centres[:v, 0] - centres[v, 0]) < reach[:, 0] - GAP / 2
+        column = np.abs(centres[:v, 0] - centres[v, 0]) < reach[:, 0] - _RANK_GAP + GAP
         centres[v, 1] = (centres[:v, 1] + reach[:, 1])[column].max(initial=centres[v, 1])
     return [(x, y) for x, y in centres[np.argsort(order)].tolist()]

@@ -14,7 +14,9 @@ from bnexplorer.graphs.footprint import (
     MOST_CHIPS,
     PADDING,
     SEPARATOR_ROOM,
+    WIDEST_SEPARATOR,
     clique_grid,
+    separator_width,
 )
 from bnexplorer.graphs.layout import Layout
 from bnexplorer.graphs.placement import hang
@@ -80,8 +82,12 @@ class CliqueScene(Scene):
         return [self.rects[box] for box in self.boxes_of(display.restyled_since(old))]
 
     def paint(self, ink: Ink, area: QRectF) -> None:
-        # A separator can be in view while its clique is below.
-        super().paint(ink, area.adjusted(0, 0, 0, SEPARATOR_ROOM))
+        # A separator can be in view while its clique is not.
+        aside = WIDEST_SEPARATOR / 2
+        super().paint(ink, area.adjusted(-aside, 0, aside, SEPARATOR_ROOM))
+
+    def _link_bounds(self, link: int) -> QRectF:
+        return super()._link_bounds(link) | self._pill(self.links[link][1])[0]
 
     def tooltip(self, hit: Hit) -> str:
         clique = self.cliques[hit.box]
@@ -172,23 +178,25 @@ class CliqueScene(Scene):
                 grow = ink.detail < Detail.FULL and text_width(name, 14, bold) < label.width()
                 ink.text(label, name, look.text, 14 if grow else 12, bold=bold, align=0.5)
 
+    def _pill(self, box: int) -> tuple[QRectF, str]:
+        """The place and the text of the separator above a clique."""
+        rect, shared = self.rects[box], self._separator(box)
+        room = separator_width(shared)
+        label = ", ".join(shared) if room or len(shared) == 1 else plural(len(shared), "variable")
+        label = label or "∅"
+        width = min(text_width(label, 11) + 16, max(room, rect.width()) + 8)
+        return QRectF(rect.center().x() - width / 2, rect.top() - _PILL - 12, width, _PILL), label
+
     def _paint_separator(self, ink: Ink, box: int) -> None:
-        rect, theme, shared = self.rects[box], ink.theme, self._separator(box)
+        rect, theme, (pill, label) = self.rects[box], ink.theme, self._pill(box)
         here, above = self.cliques[box], self.cliques[self._parent[box]]
-        room = rect.width() - 12
-        label = ", ".join(shared) or "∅"
-        if len(shared) > 1 and text_width(label, 11) > room:
-            label = plural(len(shared), "variable")
-        width = min(text_width(label, 11), room) + 16
-        x = rect.center().x()
-        pill = QRectF(x - width / 2, rect.top() - _PILL - 12, width, _PILL)
         ink.box(pill, theme.window, mix(theme.canvas, theme.edge, 0.5), radius=_PILL / 2)
         if ink.zoom >= _LEGIBLE_ZOOM:
             ink.text(pill.adjusted(7, 0, -7, 0), label, theme.muted, 11, align=0.5)
         for message, tip in ((here, above), pill.top() - 11), ((above, here), rect.top() - 1):
             if message in self.display.recomputed or message in self.display.reused:
                 fresh = message in self.display.recomputed
-                paint_message(ink, QPointF(x, tip), pill.center(), fresh=fresh)
+                paint_message(ink, QPointF(pill.center().x(), tip), pill.center(), fresh=fresh)
 
     def _separator(self, box: int) -> list[str]:
         shared = self.tree.separator(self.cliques[box], self.cliques[self._parent[box]])

@@ -101,8 +101,7 @@ class GraphView(Viewport):
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
         if press.centres:
             shift = (at - press.start) / self.zoom
-            scene.move({box: centre + shift for box, centre in press.centres.items()})
-            self.invalidate()
+            self.invalidate([scene.move({box: c + shift for box, c in press.centres.items()})])
         elif not press.adding:
             self.pan(at - press.last)
         press.last = at
@@ -123,6 +122,7 @@ class GraphView(Viewport):
             self._click(scene, press, event.globalPosition().toPoint())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        self.used.emit()
         self._set_hover(None)
         touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
         if touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -138,6 +138,7 @@ class GraphView(Viewport):
             self.context_menu_requested.emit(hit.variable if hit else "", event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.used.emit()
         key, scene = Key(event.key()), self.scene
         if scene is None or not scene.rects:
             event.ignore()
@@ -218,8 +219,9 @@ class GraphView(Viewport):
         selected = scene.selected()
         if nudge and selected:
             shift = QPointF(*direction) * _NUDGE
-            scene.move({box: scene.rects[box].center() + shift for box in selected})
-            self.invalidate()
+            self.invalidate(
+                [scene.move({box: scene.rects[box].center() + shift for box in selected})]
+            )
             self.boxes_moved.emit(list(selected))
         elif selected:
             start = self._cursor if self._cursor in selected else min(selected)

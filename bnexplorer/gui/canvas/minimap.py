@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from bnexplorer.gui.canvas.ink import Ink
 from bnexplorer.gui.canvas.viewport import Viewport
 
-_MOST_WIDTH, _MOST_HEIGHT = 170, 120
+_MOST_WIDTH, _MOST_HEIGHT = 150, 105
 _PADDING = 7
 _MARGIN = 10
 
@@ -50,9 +50,11 @@ class Minimap(QWidget):
         with QPainter(self) as painter:
             ink = Ink(painter, theme)
             ink.box(frame, theme.surface, theme.border)
+            painter.setOpacity(0.55)
             painter.drawPixmap(0, 0, self._picture)
+            painter.setOpacity(1)
             seen = self._transform.mapRect(self._viewport.visible_area())
-            ink.box(seen & frame.adjusted(1, 1, -1, -1), None, theme.accent, 1.5, radius=2)
+            ink.box(seen & frame.adjusted(1, 1, -1, -1), None, theme.text, 1.5, radius=2)
 
     def _draw(self) -> QPixmap:
         picture = QPixmap(self.size() * self.devicePixelRatioF())
@@ -83,7 +85,8 @@ class Minimap(QWidget):
         viewport, bounds = self._viewport, self._bounds
         seen = viewport.visible_area() & bounds
         lost = seen.width() * seen.height() < 0.7 * bounds.width() * bounds.height()
-        self.setVisible(self._wanted and lost and viewport.width() > 2 * self.width())
+        room = viewport.width() > 2.5 * self.width() and viewport.height() > 2.5 * self.height()
+        self.setVisible(self._wanted and lost and room)
         corner = viewport.size() - self.size()
         self.move(corner.width() - _MARGIN, corner.height() - _MARGIN)
         self.update()

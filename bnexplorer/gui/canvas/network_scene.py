@@ -78,10 +78,10 @@ class NetworkScene(Scene):
             changed |= display.renumbered_since(old)
         return [self.rects[box] for box in self.boxes_of(changed)]
 
-    def move(self, centres: Mapping[int, QPointF]) -> None:
+    def move(self, centres: Mapping[int, QPointF]) -> QRectF:
         moved = {self.names[box]: (point.x(), point.y()) for box, point in centres.items()}
         self._layout = self._layout.moved(moved)
-        super().move(centres)
+        return super().move(centres)
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         super().paint(ink, area)
@@ -137,8 +137,8 @@ class NetworkScene(Scene):
         for link, pair in enumerate(shown):
             if route := self._layout.routes.get(pair):
                 xs, ys = zip(*route, strict=True)
-                left, top, right, bottom = self._reach[link]
-                self._reach[link] = min(left, *xs), top, max(right, *xs), max(bottom, *ys)
+                left, top, right, bottom = self._reach[link].tolist()
+                self._reach[link] = min(left, *xs), min(top, *ys), max(right, *xs), max(bottom, *ys)
 
     def _part_at(self, box: int, point: QPointF, detail: Detail) -> Hit:
         return self.card(box).part_at(box, point, detail)

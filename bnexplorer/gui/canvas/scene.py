@@ -108,11 +108,10 @@ class Scene(ABC):
         """Around the boxes, and around the links too if `exact` or if there are few."""
         if not self.rects:
             return QRectF()
-        corners = self.boxes[:, :2].min(axis=0), self.boxes[:, 2:].max(axis=0)
-        bounds = QRectF(*(QPointF(*corner) for corner in corners))
+        bounds = _around(self.boxes)
         if exact or len(self.links) < _MANY_LINKS:
             for link in range(len(self.links)):
-                bounds |= self.shape(link).line.boundingRect()
+                bounds |= self._link_bounds(link)
         return bounds
 
     def centre(self, box: int) -> Position:
@@ -136,12 +135,17 @@ class Scene(ABC):
         cost = np.where(ahead > aside / 4, ahead + 2 * aside, np.inf)
         return int(cost.argmin()) if cost.min() < np.inf else box
 
-    def move(self, centres: Mapping[int, QPointF]) -> None:
+    def move(self, centres: Mapping[int, QPointF]) -> QRectF:
+        """Put boxes in new places. Returns the area that changed."""
+        boxes = list(centres)
+        links = np.flatnonzero(np.isin(self._ends, boxes).any(axis=1)).tolist()
+        before = self.boxes[boxes], self._reach[links]
         for box, centre in centres.items():
             rect = self.rects[box]
             rect.moveCenter(centre)
             self.boxes[box] = rect.left(), rect.top(), rect.right(), rect.bottom()
-        self._reshape(np.flatnonzero(np.isin(self._ends, list(centres)).any(axis=1)).tolist())
+        self._reshape(links)
+        return _around(np.vstack([*before, self.boxes[boxes], self._reach[links]]))
 
     def shape(self, link: int) -> Shape:
         if link not in self._shapes:
@@ -181,6 +185,9 @@ class Scene(ABC):
                 else:
                     ink.use(look.bar, look.bar, 3 / ink.zoom).drawRects(rects)
         ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _link_bounds(self, link: int) -> QRectF:
+        return self.shape(link).line.boundingRect()
 
     def _set_links(self, links: list[tuple[int, int]]) -> None:
         self.links = links
@@ -236,6 +243,10 @@ def _overlapping(boxes: Boxes, area: QRectF) -> list[int]:
     left, top, right, bottom = boxes.T
     across = (left <= area.right()) & (right >= area.left())
     return np.flatnonzero(across & (top <= area.bottom()) & (bottom >= area.top())).tolist()
+
+
+def _around(boxes: Boxes) -> QRectF:
+    return QRectF(QPointF(*boxes[:, :2].min(axis=0)), QPointF(*boxes[:, 2:].max(axis=0)))
 
 
 def _core(rect: QRectF) -> QRectF:

@@ -1,7 +1,7 @@
 """A window onto a scene that pans and zooms, and repaints as little as it can."""
 
-from PySide6.QtCore import QElapsedTimer, QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QRegion, QResizeEvent, QTransform
+from PySide6.QtCore import QElapsedTimer, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.gui.canvas.display import Display
@@ -36,7 +36,7 @@ class Viewport(QWidget):
         self._notice = ""
         self._picture = QPixmap()
         self._pictured = QTransform()
-        self._stale = QRegion()
+        self._stale: list[QRect] = []
         self._heavy = False
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self.update)
@@ -61,12 +61,12 @@ class Viewport(QWidget):
     def invalidate(self, areas: list[QRectF] | None = None) -> None:
         """Have these areas of the scene, or all of it, painted again."""
         if areas is None or len(areas) > _MOST_PATCHES or self._pictured != self._to_device():
-            self._stale = QRegion(self._picture.rect())
+            self._stale = [self._picture.rect()]
         else:
             reach = OVERHANG / min(self.zoom, 1)
             for area in areas:
                 grown = area.adjusted(-reach, -reach, reach, reach)
-                self._stale += self._pictured.mapRect(grown).toAlignedRect()
+                self._stale.append(self._pictured.mapRect(grown).toAlignedRect())
         self._settling.stop()  # A stretched picture would go on showing the old numbers.
         self.update()
         self.scene_changed.emit()
@@ -84,12 +84,11 @@ class Viewport(QWidget):
         """Show everything, and go on doing so as the widget is resized."""
         if self.scene:
             bounds = self.scene.bounds()
-            self.look_at(bounds.center(), self._zoom_to_fit(bounds))
-        self._fitted = True
+            self._aim(bounds.center(), self._zoom_to_fit(bounds))
+        self._camera_moved(fitted=True)
 
     def look_at(self, centre: QPointF, zoom: float | None = None) -> None:
-        self.zoom = zoom or self.zoom
-        self._origin = QRectF(self.rect()).center() - centre * self.zoom
+        self._aim(centre, zoom or self.zoom)
         self._camera_moved()
 
     def follow(self, other: "Viewport") -> None:
@@ -97,7 +96,6 @@ class Viewport(QWidget):
         if other._fitted:
             self.fit()
         else:
-            self.resize(other.size())
             self.look_at(other.visible_area().center(), other.zoom)
 
     def centre_on(self, variable: str) -> None:
@@ -156,29 +154,33 @@ class Viewport(QWidget):
         camera, size = self._to_device(), self.size() * self.devicePixelRatioF()
         whole = QRect(0, 0, size.width(), size.height())
         if self._picture.size() != size or camera.m11() != self._pictured.m11():
-            self._picture, self._stale = QPixmap(size), QRegion(whole)
+            self._picture, self._stale = QPixmap(size), [whole]
         elif camera != self._pictured:
-            dx, dy = (
-                round(camera.dx() - self._pictured.dx()),
-                round(camera.dy() - self._pictured.dy()),
-            )
-            self._picture.scroll(dx, dy, whole)
-            exposed = QRegion(whole) - QRegion(whole.translated(dx, dy))
-            self._stale = self._stale.translated(dx, dy) + exposed
-        self._pictured = camera
-        stale, self._stale = self._stale.intersected(whole), QRegion()
+            self._scroll((camera.map(QPointF()) - self._pictured.map(QPointF())).toPoint())
+        patches = [patch & whole for patch in self._stale if patch.intersects(whole)]
+        if whole in patches or len(patches) > _MOST_PATCHES:
+            patches = [whole]
+        self._pictured, self._stale = camera, []
         clock = QElapsedTimer()
         clock.start()
-        patches = [stale[i] for i in range(stale.rectCount())]
-        for patch in patches if len(patches) <= _MOST_PATCHES else [stale.boundingRect()]:
+        for patch in patches:
             with QPainter(self._picture) as painter:
                 painter.setClipRect(patch)
                 painter.fillRect(patch, QColor(self.theme.canvas))
                 painter.setTransform(camera)
                 area = camera.inverted()[0].mapRect(QRectF(patch))
                 scene.paint(Ink(painter, self.theme, self.zoom), area)
-        if stale == QRegion(whole):
+        if patches == [whole]:
             self._heavy = clock.elapsed() > _FRAME_MS
+
+    def _scroll(self, shift: QPoint) -> None:
+        dx, dy, width, height = shift.x(), shift.y(), self._picture.width(), self._picture.height()
+        self._picture.scroll(dx, dy, self._picture.rect())
+        self._stale = [
+            *(patch.translated(shift) for patch in self._stale),
+            QRect(0 if dx > 0 else width + dx, 0, abs(dx), height),
+            QRect(0, 0 if dy > 0 else height + dy, width, abs(dy)),
+        ]
 
     def _to_device(self) -> QTransform:
         """The camera, on whole pixels so that a shifted picture meets a new strip exactly."""
@@ -191,7 +193,11 @@ class Viewport(QWidget):
         down = max(self.height() - 2 * _MARGIN, 1) / max(bounds.height(), 1)
         return min(across, down, _MOST_FITTED_ZOOM)
 
-    def _camera_moved(self) -> None:
-        self._fitted = False
+    def _aim(self, centre: QPointF, zoom: float) -> None:
+        self.zoom = zoom
+        self._origin = QRectF(self.rect()).center() - centre * zoom
+
+    def _camera_moved(self, *, fitted: bool = False) -> None:
+        self._fitted = fitted
         self.update()
         self.camera_moved.emit()

@@ -5,16 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QMenu,
-    QSplitter,
-    QTabBar,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from bnexplorer.graphs.clique_tree import CliqueTree
 from bnexplorer.graphs.layout import Layout, layout_network
@@ -24,10 +15,10 @@ from bnexplorer.gui.canvas.display import Display, View
 from bnexplorer.gui.canvas.figure import Figure
 from bnexplorer.gui.canvas.graph_view import GraphView
 from bnexplorer.gui.canvas.network_scene import NetworkScene
+from bnexplorer.gui.canvas.state_menu import StateMenu
 from bnexplorer.gui.canvas.viewport import ZOOM_STEP
 from bnexplorer.gui.theme import LIGHT, Theme
-from bnexplorer.model import Network, Observed
-from bnexplorer.model.display import format_percent
+from bnexplorer.model import Network
 
 _TABS = (*((view,) for view in View), tuple(View))
 _CARD_VIEWS = View.DAG, View.MORAL
@@ -167,9 +158,6 @@ class GraphViews(QWidget):
             figure = replace(figure, tree_layout=Layout(kept))
         return replace(figure, layout=self._focus)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
-
     def _make_pane(self, view: View) -> GraphView:
         pane = GraphView(view.label)
         pane.state_clicked.connect(self.state_clicked)
@@ -181,6 +169,7 @@ class GraphViews(QWidget):
         pane.states_requested.connect(self._offer_states)
         pane.boxes_moved.connect(partial(self._boxes_moved, view))
         pane.box_selected.connect(partial(self._box_selected, view))
+        pane.camera_moved.connect(partial(self._camera_moved, view))
         pane.used.connect(partial(setattr, self, "view", view))
         return pane
 
@@ -214,11 +203,22 @@ class GraphViews(QWidget):
         column.addWidget(self._legend)
 
     def _tab_chosen(self, tab: int) -> None:
-        before = self.view
+        before, focused = self.view, any(pane.hasFocus() for pane in self.panes.values())
         self._show_tab()
-        if {before, self.view} == set(_CARD_VIEWS):
-            self.panes[self.view].follow(self.panes[before])
+        if focused:
+            self.panes[self.view].setFocus()
+        self._lead(before)
         self.tab_changed.emit(tab)
+
+    def _camera_moved(self, view: View) -> None:
+        if view is self.view:
+            self._lead(view)
+
+    def _lead(self, view: View) -> None:
+        """The DAG and the moral graph are one picture, so one looks where the other does."""
+        for other in _TABS[self.tab]:
+            if {view, other} == set(_CARD_VIEWS):
+                self.panes[other].follow(self.panes[view])
 
     def _show_tab(self) -> None:
         views = _TABS[self.tab]
@@ -288,21 +288,10 @@ class GraphViews(QWidget):
             self._rebuild(_CARD_VIEWS)
 
     def _offer_states(self, variable: str, at: QPoint) -> None:
-        display = self._figure.display
-        posterior, finding = display.posterior(variable), display.evidence.get(variable)
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        ask = f"Make {_menu_text(variable)} the target"
-        menu.addAction(ask, partial(self.title_clicked.emit, variable))
-        if finding:
-            menu.addAction("Clear the finding", partial(self.finding_cleared.emit, variable))
-        menu.addSeparator()
-        for s, state in enumerate(self._figure.network.states(variable)):
-            share = "" if posterior is None else f"\t{format_percent(posterior[s])} %"
-            action = menu.addAction(_menu_text(state) + share)
-            action.setCheckable(True)
-            action.setChecked(finding == Observed(state))
-            action.triggered.connect(lambda _=False, s=state: self.state_clicked.emit(variable, s))
+        menu = StateMenu(self._figure.network.node(variable), self._figure.display, self)
+        menu.state_clicked.connect(self.state_clicked)
+        menu.title_clicked.connect(self.title_clicked)
+        menu.finding_cleared.connect(self.finding_cleared)
         menu.popup(at)
 
 
@@ -311,7 +300,3 @@ def _rearranged(old: Layout[str] | None, new: Layout[str] | None) -> bool:
     if old is None or new is None:
         return False
     return 2 * len(new.positions.items() - old.positions.items()) > len(new.positions)
-
-
-def _menu_text(name: str) -> str:
-    return " ".join(name.replace("&", "&&").split())

@@ -1,6 +1,7 @@
 """One drawing, encoded as PNG, SVG or PDF."""
 
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +47,9 @@ def encode(drawing: Drawing, suffix: str, scale: float | None = None) -> bytes:
         _write_pdf(drawing, buffer)
     elif not (writer := QImageWriter(buffer, b"png")).write(rasterise(drawing, scale)):
         raise ExportError(f"The PNG could not be made: {writer.errorString()}.")
-    return bytes(buffer.data().data())
+    data = bytes(buffer.data().data())
+    # A viewer that lacks a font would fall back to a serif one.
+    return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", data) if suffix == ".svg" else data
 
 
 def rasterise(drawing: Drawing, scale: float | None = None) -> QImage:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.formats.files import write_atomically
@@ -51,8 +51,34 @@ def figure_image(
 
 def save_widget(widget: QWidget, path: str | Path, *, scale: float | None = None) -> None:
     """Write a panel or the whole window as it looks now."""
-    drawing = Drawing(widget.size(), lambda p: widget.render(p, QPoint()), widget.windowTitle())
-    write_atomically(path, encode(drawing, checked_suffix(path), scale))
+    suffix = checked_suffix(path)
+
+    def paint(painter: QPainter) -> None:
+        if suffix == ".svg":
+            _replay(widget, painter)
+        else:
+            QWidget.render(widget, painter, QPoint())
+
+    write_atomically(
+        path, encode(Drawing(widget.size(), paint, widget.windowTitle()), suffix, scale)
+    )
+
+
+def _replay(widget: QWidget, painter: QPainter) -> None:
+    """Paint a widget and its children one by one. Qt's SVG writer misplaces a child's clipping."""
+    picture = QPicture()
+    with QPainter(picture) as recorder:
+        filled = widget.isWindow()
+        flags = QWidget.RenderFlag.DrawWindowBackground if filled else QWidget.RenderFlag(0)
+        QWidget.render(widget, recorder, QPoint(), QRegion(), flags)
+    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
+    painter.drawPicture(0, 0, picture)
+    for child in widget.children():
+        if isinstance(child, QWidget) and not (child.isHidden() or child.isWindow()):
+            painter.save()
+            painter.translate(child.pos())
+            _replay(child, painter)
+            painter.restore()
 
 
 def draw_figure(

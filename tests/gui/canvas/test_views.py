@@ -251,3 +251,25 @@ def test_the_minimap_appears_when_zoomed_in_and_steers(qtbot, views):
     click(qtbot, (pane.minimap, QPoint(pane.minimap.width() // 2, 10)))
     assert "a" in views.visible_variables()
     assert "d" not in views.visible_variables()
+
+
+@pytest.mark.parametrize("tab", [1, 3])
+def test_the_moral_graph_looks_where_the_dag_does(views, tab):
+    views.zoom_in()
+    views.centre_on("d")
+    views.set_tab(tab)
+    views.zoom_in()
+    views.set_tab(0 if tab == 1 else tab)
+    dag, moral = views.panes[View.DAG], views.panes[View.MORAL]
+    assert dag.zoom == moral.zoom > 1
+    assert (dag.visible_area().center() - moral.visible_area().center()).manhattanLength() < 3
+
+
+def test_a_drag_in_progress_leaves_no_trail(qtbot, views):
+    pane, start = title_point(views, "b")
+    qtbot.mousePress(pane, LEFT, pos=start)
+    for step in range(1, 5):
+        pane.grab()
+        qtbot.mouseMove(pane, start + QPoint(-45, 30) * step)
+    assert_like_a_fresh_painting(pane)
+    qtbot.mouseRelease(pane, LEFT, pos=start)
