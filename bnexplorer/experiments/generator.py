@@ -15,6 +15,11 @@ MOST_MEAN_PARENTS, MOST_MEAN_STATES = 4, 4
 _LEVELS = {"Risk": 0.1, "Disease": 0.15, "Condition": 0.25, "Finding": 0.5}
 """Each level's share of the variables, from the top."""
 _MOST_PARENTS = 6
+_REACH = 15
+"""About how many variables lie, across all levels, between an effect and its causes.
+
+Causes cluster, as diseases do by organ. With arcs at random, hardly any tree would fit in memory.
+"""
 _STATES = {
     2: ("absent", "present"),
     3: ("absent", "mild", "severe"),
@@ -56,6 +61,7 @@ def generate(recipe: Recipe) -> Network:
     names = [f"{kind} {i + 1}" for kind, n in zip(_LEVELS, widths, strict=True) for i in range(n)]
     levels = np.repeat(np.arange(len(widths)), widths)
     above = np.searchsorted(levels, levels)
+    across = count * (np.arange(count) - above + 0.5) / widths[levels]
 
     extra_states = round((recipe.mean_states - 2) * count)
     sizes = 2 + _share_out(rng, extra_states, np.full(count, max(_STATES) - 2))
@@ -67,7 +73,8 @@ def generate(recipe: Recipe) -> Network:
         parents = []
         if in_degrees[v]:
             # A cause one level up is four times as likely as a cause two levels up.
-            odds = 4.0 ** levels[: above[v]]
+            nearness = np.exp(-np.abs(across[: above[v]] - across[v]) / _REACH)
+            odds = 4.0 ** levels[: above[v]] * nearness
             parents = sorted(rng.choice(above[v], in_degrees[v], False, odds / odds.sum()))
         table = _noisy_max(rng, sizes[v], [sizes[p] for p in parents])
         nodes.append(Node(name, _STATES[sizes[v]], [names[p] for p in parents], table))

@@ -145,10 +145,16 @@ def _winners(results: Results, experiment: Experiment, measure: Measure) -> str:
     winners = [verdict(trials, measure).winner for trials in cells if trials]
     if not winners:
         return ""
-    return (
+    score = (
         f"{experiment.label}, by {measure}: VE wins {winners.count(Engine.VE)} and "
         f"CTP {winners.count(Engine.CTP)} of {plural(len(winners), 'situation')}."
     )
+    ahead = [
+        f"from query {queries} with {plural(n, 'observation')}"
+        for n in settings.observations
+        if (queries := break_even(results, experiment, n, measure)) not in (None, math.inf)
+    ]
+    return f"{score} CTP breaks even {', '.join(ahead)}." if ahead else score
 
 
 def _refusals(results: Results, engine: Engine) -> str:

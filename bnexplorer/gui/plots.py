@@ -9,8 +9,8 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy, QVBoxLayout, QWidget
 
 from bnexplorer.gui.theme import LIGHT, Theme, mix
 from bnexplorer.model import Table
@@ -19,7 +19,8 @@ Format = Callable[[float], str]
 Ticks = list[tuple[float, list[float]]]
 
 _PIXELS_PER_TICK = {"bottom": 70, "left": 34}
-_LEGEND_COLUMNS = 6
+_LEGEND_SAMPLE = 36
+_AXIS_ROOM = 100
 _DASHES = (3, 3)
 
 
@@ -104,13 +105,15 @@ class Plot(QWidget):
         self.view = pg.PlotWidget(
             axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
         )
+        # A cached background would be a bitmap in SVG and PDF.
+        self.view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.item = self.view.getPlotItem()
         self.item.setMouseEnabled(False, False)
         self.item.hideButtons()
         self.item.layout.setContentsMargins(6, 8, 14, 4)
         self.y_axis.setGrid(255)
         self.y_axis.setZValue(self.item.vb.zValue() - 1)
-        self.legend = pg.LegendItem(colCount=_LEGEND_COLUMNS, frame=False, horSpacing=6)
+        self.legend = pg.LegendItem(frame=False, horSpacing=6)
         self.legend.setEnabled(False)
         self.legend.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
         if legend:
@@ -130,6 +133,7 @@ class Plot(QWidget):
         self.item.clear()
         self.legend.clear()
         self.draw()
+        self._wrap_legend()
         self.item.setTitle(escape(self.title) or None, color=self.theme.text, bold=True)
 
     def set_theme(self, theme: Theme) -> None:
@@ -160,6 +164,7 @@ class Plot(QWidget):
             symbolBrush=self.theme.surface if dashed else colour,
             connect="finite",
             antialias=True,
+            useCache=False,  # Cached symbols would be bitmaps in SVG and PDF.
         )
         self._add(series, name)
 
@@ -216,6 +221,18 @@ class Plot(QWidget):
             self.view.grab()
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap_legend()
+
+    def _wrap_legend(self) -> None:
+        """Break the legend into even rows, or it would push the plot out of the widget."""
+        widths = [label.itemRect().width() + _LEGEND_SAMPLE for _, label in self.legend.items]
+        if widths:
+            across = max(1, (self.width() - _AXIS_ROOM) // max(widths))
+            self.legend.setColumnCount(math.ceil(len(widths) / math.ceil(len(widths) / across)))
+            self.legend.updateGeometry()
+            self.item.resize(self.width(), self.height())
 
     def _add(self, item: Any, name: str = "") -> None:
         self.item.addItem(item)

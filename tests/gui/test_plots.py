@@ -22,7 +22,7 @@ def plot(qtbot):
 def test_ticks_fall_on_round_values():
     assert round_values(-0.3, 10.4, 6) == [0, 2, 4, 6, 8, 10]
     assert round_values(0.9, 2.1, 10, least_step=1) == [1, 2]
-    assert 10 ** np.array(round_exponents(-0.1, 1.1, 6)) == pytest.approx([1, 2, 5, 10])
+    assert 10 ** np.array(round_exponents(-0.1, 1.1, 5)) == pytest.approx([1, 2, 5, 10])
     assert round_exponents(-0.5, 12.5, 4) == [0, 5, 10]
 
 
@@ -43,3 +43,19 @@ def test_a_new_theme_redraws_in_its_colours(plot):
     [series] = plot.item.listDataItems()
     assert series.opts["pen"].color().name() == DARK.ve
     assert len(plot.legend.items) == 1
+
+
+def test_a_long_legend_wraps_to_fit(qtbot):
+    class Many(Plot):
+        def draw(self):
+            for i in range(8):
+                self.line([0, 1], [i, i], self.theme.ve, f"series {i}")
+
+    plot = Many()
+    qtbot.addWidget(plot)
+    plot.redraw()
+    plot.show()
+    plot.resize(340, 300)
+    plot.settle()
+    assert 1 < plot.legend.columnCount < 8
+    assert plot.item.vb.sceneBoundingRect().right() <= 340

@@ -63,6 +63,7 @@ class GeneratorDialog(QDialog):
 
     def _open(self, network: Network) -> None:
         if self._shell.may_discard():
+            self._shell.banner.clear()
             self._shell.workspace.open(State.of(network), network.name)
 
 

@@ -28,16 +28,17 @@ from bnexplorer.gui.dialogs import ask_where_to_save
 from bnexplorer.gui.experiment import plots
 from bnexplorer.gui.experiment.figures import FIGURES, Figure, save_figure
 from bnexplorer.gui.experiment.form import SettingsForm
-from bnexplorer.gui.features.pictures import KINDS
+from bnexplorer.gui.features.pictures import KINDS, attempt
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, label, row
 from bnexplorer.model import BNExplorerError, Network
+from bnexplorer.workspace.lane import Job
 from bnexplorer.workspace.state import Change
 
 ACTIVITY = "Running the experiments"
 _REDRAW_MILLISECONDS = 500
 _INVITATION = (
-    "Run asks both engines the same random questions about this network, as Zhang's paper does,\n"
+    "Run asks both engines the same random questions about this network, as Zhang's paper does, "
     "and shows which is faster for how many observations and queries."
 )
 
@@ -48,7 +49,7 @@ class ExperimentPanel(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self._lane = shell.computations.lane(ACTIVITY)
+        self._job: Job | None = None
         self._measured: Network | None = None
         self._situations: list[tuple[int, int]] = []
         self.results: Results | None = None
@@ -94,7 +95,8 @@ class ExperimentPanel(QWidget):
         self._pages.addWidget(self.conclusions)
         self._pages.addWidget(self._invitation)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        # These may shrink, so that the panel's neighbours in the dock can stay low.
+        self.conclusions.document().setDocumentMargin(12)
+        # The figures and fields may shrink, so that the panel's neighbours can stay low.
         self._pages.setMinimumHeight(40)
         fields = QScrollArea(widgetResizable=True)
         fields.setFrameShape(QFrame.Shape.NoFrame)
@@ -108,9 +110,13 @@ class ExperimentPanel(QWidget):
         body.addLayout(right, 1)
         self.setLayout(body)
 
+    @property
+    def running(self) -> bool:
+        return self._job is not None and self._job.active
+
     def _run_or_stop(self) -> None:
-        if self._lane.busy:
-            self._lane.cancel()
+        if self.running:
+            self._shell.computations.lane(ACTIVITY).cancel()
             return
         shell, network = self._shell, self._shell.state.network
         try:
@@ -119,7 +125,8 @@ class ExperimentPanel(QWidget):
             shell.banner.say(ACTIVITY, str(error), error=True)
             return
         receive = partial(self._receive, network, shell.workspace.title)
-        shell.run(ACTIVITY, stream, network, settings, then=receive).ended.connect(self._refresh)
+        self._job = shell.run(ACTIVITY, stream, network, settings, then=receive)
+        self._job.ended.connect(self._refresh)
         self.progress.setRange(0, 0)
         self._refresh()
 
@@ -152,7 +159,7 @@ class ExperimentPanel(QWidget):
         return plots.Showing(results, measure, self._situations[self.situation.currentIndex()])
 
     def _refresh(self) -> None:
-        results, running, network = self.results, self._lane.busy, self._shell.state.network
+        results, running, network = self.results, self.running, self._shell.state.network
         self.run.setText("Stop" if running else "Run")
         self.run.setEnabled(running or bool(network.nodes))
         self.form.setEnabled(not running)
@@ -170,7 +177,8 @@ class ExperimentPanel(QWidget):
         if figure:
             figure.present(showing)
         else:
-            self.conclusions.setPlainText("\n".join(summary.conclusions(results, showing.measure)))
+            sentences = summary.conclusions(results, showing.measure)
+            self.conclusions.setPlainText("\n\n".join(sentences))
         other = "" if network is self._measured else "Not the network that is open now. "
         self.caption.setText(other + summary.caption(results))
 
@@ -193,10 +201,4 @@ class ExperimentPanel(QWidget):
 
     def _save(self, kinds: dict[str, str], name: str, write: Callable[[Path], None]) -> None:
         if path := ask_where_to_save(self._shell, "Export", kinds, f"-{name}"):
-            try:
-                write(path)
-            except BNExplorerError as error:
-                self._shell.banner.say(ACTIVITY, str(error), error=True)
-            else:
-                self._shell.banner.dismiss(ACTIVITY)
-                self._shell.notify(f"Saved {path.name}.")
+            attempt(self._shell, partial(write, path), f"Saved {path.name}.")

@@ -74,7 +74,7 @@ class Curves(ResultsPlot):
                     symbol=_SYMBOLS[settings.observations.index(n)],
                 )
         self.mark(self.x_axis, settings.queries, list(map(str, settings.queries)))
-        self.y_axis.describe(f"Mean {measure} per set", summary.FORMATS[measure])
+        self.y_axis.describe(f"Mean {measure}", summary.FORMATS[measure])
         # Both experiments on one scale, so that they can be read side by side.
         self.span(settings.queries, list(curves.values()))
 
@@ -101,7 +101,7 @@ class Spread(ResultsPlot):
                 self.line(xs, ys, self.colour(engine), engine, dashed=engine is Engine.CTP)
         self.x_axis.describe(f"Set of {summary.describe_situation(n, m)}")
         self.y_axis.describe(measure.title(), summary.FORMATS[measure])
-        self.span((1, settings.sets), np.concatenate(list(costs.values())))
+        self.span((1, max(2, *map(len, costs.values()))), np.concatenate(list(costs.values())))
 
 
 class Distribution(ResultsPlot):

@@ -10,7 +10,7 @@ from bnexplorer.gui.shell import Shell
 if TYPE_CHECKING:
     from bnexplorer.gui.experiment.panel import ExperimentPanel
 
-_LEAST_HEIGHT = 370
+_LEAST_HEIGHT = 420
 
 
 def install(shell: Shell) -> None:

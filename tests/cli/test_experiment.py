@@ -1,0 +1,63 @@
+import csv
+from itertools import islice
+from xml.etree import ElementTree
+
+import pytest
+
+from bnexplorer.cli.app import run
+from bnexplorer.experiments.runner import Bench
+from bnexplorer.workspace.gallery import sample
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def experiment(folder, *options):
+    path = str(sample("asia").path)
+    return run(["experiment", path, "-o", str(folder), "--sets", "2", "--format", "svg", *options])
+
+
+def rows(folder):
+    return list(csv.DictReader((folder / "results.csv").read_text("utf-8").splitlines()))
+
+
+def test_it_writes_the_table_and_vector_figures(tmp_path, capsys):
+    folder = tmp_path / "new" / "results"
+    assert experiment(folder, "--seed", "7", "--ve-queries", "5", "--memory-cap", "200") == 0
+    assert "The engines agree" in capsys.readouterr().out
+    assert {(row["seed"], row["memory_budget"]) for row in rows(folder)} == {("7", "200000000")}
+    assert len(list(folder.glob("*.svg"))) == 8
+    curves = ElementTree.parse(folder / "curves-time.svg")
+    assert {"ve3", "ctp3", "Fixed observations"} <= set(curves.getroot().itertext())
+    assert curves.find(".//{*}image") is None
+
+
+def test_an_interrupted_run_keeps_its_trials(tmp_path, capsys, monkeypatch):
+    trials = Bench.trials
+
+    def interrupted(bench):
+        yield from islice(trials(bench), 3)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Bench, "trials", interrupted)
+    assert experiment(tmp_path) == 130
+    assert len(rows(tmp_path)) == 6
+    assert " 3 of " in capsys.readouterr().out
+
+
+def test_figures_are_drawn_even_if_an_engine_does_not_fit(tmp_path, capsys):
+    path = str(sample("web-shop").path)
+    options = ["--sets", "1", "--ve-queries", "0", "--memory-cap", "0.001", "--format", "pdf"]
+    assert run(["experiment", path, "-o", str(tmp_path), *options]) == 0
+    assert "CTP did not fit in 1 kB" in capsys.readouterr().out
+    assert (tmp_path / "winners-time.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [("--sets", "0", "sets"), ("--queries", "x", "whole numbers"), ("--memory-cap", "nan", "cap")],
+)
+def test_a_bad_setting_is_one_sentence(tmp_path, capsys, option, value, cause):
+    assert experiment(tmp_path / "results", option, value) == 1
+    [message] = capsys.readouterr().err.splitlines()
+    assert cause in message
+    assert not (tmp_path / "results").exists()
