@@ -80,9 +80,9 @@ def install_debian_packages(packages: list[str]) -> None:
 def install_project(extras: tuple[str, ...]) -> None:
     """Install the checkout in `.venv`, unless it is there with the same requirements."""
     requirements = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
-    digest = hashlib.sha256(b"".join([os.fsencode(ROOT), *requirements])).hexdigest()[:16]
-    stamps = [VENV / "installed" / f"{part}-{digest}" for part in ("bnexplorer", *extras)]
-    if PYTHON.exists() and all(stamp.exists() for stamp in stamps):
+    digest = hashlib.sha256(b"".join([os.fsencode(ROOT), *requirements])).digest()
+    stamps = [VENV / "installed" / part for part in ("bnexplorer", *extras)]
+    if PYTHON.exists() and all(s.exists() and s.read_bytes() == digest for s in stamps):
         return
     print("Setting up .venv. This takes a minute or two, once.", file=sys.stderr)
     if not (PYTHON.exists() and shutil.which("pip", path=PYTHON.parent)):
@@ -92,7 +92,7 @@ def install_project(extras: tuple[str, ...]) -> None:
     set_up([*pip, "install", "--constraint", "constraints.txt", "--editable", project])
     for stamp in stamps:
         stamp.parent.mkdir(exist_ok=True)
-        stamp.touch()
+        stamp.write_bytes(digest)
 
 
 def set_up(command: list[str]) -> None:

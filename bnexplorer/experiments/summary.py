@@ -47,7 +47,7 @@ class Verdict:
 
     def __str__(self) -> str:
         if self.factor is None:
-            return f"only {self.winner} fits" if self.winner else "neither fits"
+            return f"only {self.winner}" if self.winner else "neither"
         if self.winner is None:
             return "level"
         if math.isinf(self.factor):

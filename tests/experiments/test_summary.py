@@ -21,8 +21,8 @@ def trial(ve, ctp):
         ([((100,), (105,))], "level"),
         ([((0,), (5,))], "VE"),
         ([((0,), (0,))], "level"),
-        ([((9,), (1,)), ((9,), None)], "only VE fits"),
-        ([(None, None)], "neither fits"),
+        ([((9,), (1,)), ((9,), None)], "only VE"),
+        ([(None, None)], "neither"),
     ],
 )
 def test_verdicts(sets, expected):

@@ -123,9 +123,10 @@ class Distribution(ResultsPlot):
         counts, edges = np.histogram(np.log10(shown), _BINS)
         width = edges[1] - edges[0]
         self.bars(10 ** (edges[:-1] + width / 2), counts, self.theme.ve, width=0.9 * width)
-        mean, top = answered.mean(), 1.12 * counts.max()
+        mean, top = answered.mean(), 1.2 * counts.max()
         self.rule(self.theme.text, x=mean)
-        self.label(mean, top, f"mean {text(mean)}", self.theme.text, anchor=(0, 0))
+        leftwards = math.log10(mean) > edges.mean()
+        self.label(mean, top, f"mean {text(mean)}", self.theme.text, anchor=(int(leftwards), 0))
         self.span([*10**edges, mean], (0, top), padding=0.01)
 
 
