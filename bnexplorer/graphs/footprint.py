@@ -31,13 +31,13 @@ def node_size(node: Node) -> Size:
     title = 7.4 * _ems(node.name) + 38
     row = 6.3 * max(map(_ems, node.states)) + 90
     rows = min(len(node.states), MOST_ROWS)
-    return round(min(max(title, row, 124), 208)), HEADER + rows * ROW + 2 * PADDING
+    return round(min(max(title, row, 124), 256)), HEADER + rows * ROW + 2 * PADDING
 
 
 def clique_grid(names: Sequence[str]) -> Grid:
     count = min(len(names), MOST_CHIPS)
     columns = 1 if count <= 5 else 2 if count <= 14 else 3
-    column = min(7.2 * max(map(_ems, names), default=0) + 24, 168)
+    column = min(7.2 * max(map(_ems, names), default=0) + 24, 200)
     width = max(round(columns * column) + 2 * PADDING, 112)
     return Grid(columns, (width, HEADER + math.ceil(count / columns) * CHIP + PADDING))
 

@@ -121,7 +121,8 @@ def _shaped(sizes: Sequence[Size], arcs: Sequence[Arc]) -> _Drawing:
     aspect = placement.aspect(centres, sizes)
     if aspect < 1.3:
         # Width is going spare, so leave room for the marriages between neighbours.
-        return _dot(sizes, arcs, gap=2.4 * GAP, arc_gap=2.4 * GAP)
+        roomy = _dot(sizes, arcs, gap=2.4 * GAP, arc_gap=2.4 * GAP)
+        return roomy if placement.aspect(roomy[0], sizes) < 1.6 else (centres, routes)
     if not 2.2 < aspect < 10:
         return centres, routes
     lengths = placement.staggered(centres, arcs)
