@@ -264,7 +264,7 @@ class GraphViews(QWidget):
 
     def _notice(self, view: View) -> str:
         if not self._figure.network.nodes:
-            return "This network has no variables."
+            return "This network has no variables." if self._figure.layout else ""
         if self._focus is not None and not self._focus.positions:
             return "No variable is in focus."
         return "Compiling…" if view is View.CLIQUES else "Laying out…"
