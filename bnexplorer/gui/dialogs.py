@@ -74,6 +74,7 @@ class GalleryDialog(QDialog):
         self.resize(680, 380)
         self.titles = QListWidget()
         self.titles.setAccessibleName("Sample networks")
+        self.titles.setSpacing(2)
         self.titles.addItems([each.title for each in samples()])
         self._heading = label(role="heading", wrap=True)
         self._description = label(wrap=True)

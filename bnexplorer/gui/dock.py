@@ -1,17 +1,19 @@
 """A panel's place in the window."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QPaintEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from bnexplorer.gui.widgets import column, flat_button, label, row
 from bnexplorer.workspace.events import Event, Loop
 
 W = TypeVar("W", bound=QWidget)
+
+_VERTICAL = Qt.Orientation.Vertical
 
 
 class Dock(QDockWidget, Generic[W]):
@@ -22,8 +24,12 @@ class Dock(QDockWidget, Generic[W]):
         self.setObjectName(title)
         feature = QDockWidget.DockWidgetFeature
         self.setFeatures(feature.DockWidgetClosable | feature.DockWidgetMovable)
-        self.setTitleBarWidget(self._title_bar(title))
+        self._title_bar, self._no_title_bar = self._make_title_bar(title), QWidget(self)
+        self._no_title_bar.hide()
+        self.set_titled(True)
         self._build = build
+        self._loop = loop
+        self._give_back: Callable[[], None] | None = None
         self._frame = _Frame(size, lambda: loop.post(self.build))
         self.setWidget(self._frame)
         self.in_view = False
@@ -41,11 +47,30 @@ class Dock(QDockWidget, Generic[W]):
         self.panel.show()
 
     def reveal(self) -> W:
+        """Bring the panel to the front, with the height that it asked for."""
         self.show()
         self.raise_()
+        window, wanted = self.parent(), self.sizeHint().height()
+        if isinstance(window, QMainWindow):
+            tabs = [dock for dock in window.tabifiedDockWidgets(self) if not dock.isHidden()]
+            height = max((dock.height() for dock in tabs), default=wanted)
+            if height < wanted:
+                self._give_back = partial(window.resizeDocks, tabs[:1], [height], _VERTICAL)
+                window.resizeDocks([self], [wanted], _VERTICAL)
         return self.panel
 
-    def _title_bar(self, title: str) -> QWidget:
+    def set_titled(self, titled: bool) -> None:
+        bar = self._title_bar if titled else self._no_title_bar
+        if bar is not self.titleBarWidget():
+            self.setTitleBarWidget(bar)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        give_back, self._give_back = self._give_back, None
+        if give_back:
+            self._loop.post(give_back)
+
+    def _make_title_bar(self, title: str) -> QWidget:
         close = flat_button("✕", f"Close {title}", self.close)
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = row(label(title, "heading"), None, close)

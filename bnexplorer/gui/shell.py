@@ -111,6 +111,16 @@ class Shell:
         job.failed.connect(lambda error: self.banner.say(activity, str(error), error=True))
         return job
 
+    def attempt(self, work: Callable[[], object], confirmation: str) -> None:
+        """Do something quick on this thread, and either confirm it or say why it failed."""
+        self.banner.dismiss("attempt")
+        try:
+            work()
+        except BNExplorerError as error:
+            self.banner.say("attempt", str(error), error=True)
+        else:
+            self.notify(confirmation)
+
     def notify(self, text: str) -> None:
         """Confirm something in passing, in the status bar."""
         self.window.statusBar().showMessage(text, 5000)
@@ -176,17 +186,9 @@ class Shell:
         """A panel, built when first seen. A hidden one opens as a tab of the side's tallest."""
         area, size = _AREAS[side]
         size = QSize(size.width(), height or size.height())
-        open_here = [
-            dock
-            for dock in self.docks.values()
-            if self.window.dockWidgetArea(dock) == area and not dock.isHidden()
-        ]
         dock = self.docks[title] = Dock(title, build, size, self.loop)
         self.window.addDockWidget(area, dock)
         if not shown:
-            if open_here:
-                tallest = max(open_here, key=lambda each: each.sizeHint().height())
-                self.window.tabifyDockWidget(tallest, dock)
             dock.hide()
         return dock
 

@@ -44,6 +44,7 @@ class MainWindow(QMainWindow):
         central.setLayout(self.centre)
         self.setCentralWidget(central)
         self.banner.raise_()
+        self.setDockOptions(self.DockOption.AllowTabbedDocks | self.DockOption.GroupedDragging)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
         self.resize(SIZE)

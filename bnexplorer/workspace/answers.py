@@ -80,10 +80,13 @@ class Answers:
             self.posteriors, self.changes, self.log10_evidence, self.error = {}, {}, None, None
             self._ask()
             self.changed.emit_within_grace()
-        elif change.touches("targets", "pinned", "ordering"):
-            if change.touches("ordering"):
-                self.posteriors = dict(_answered(self.posteriors))
+        elif change.touches("ordering"):
+            self.posteriors = dict(_answered(self.posteriors))  # The others may fit now.
             self._ask()
+            self.changed.emit_within_grace()
+        elif change.touches("targets", "pinned"):
+            if not all(v in self.posteriors and v in self.priors for v in change.after.targets):
+                self._ask()
             self.changed.emit_within_grace()
 
     def _ask(self) -> None:
@@ -119,6 +122,8 @@ class Answers:
 
     def _on_failure(self, error: BNExplorerError) -> None:
         self.error = error
+        if self.impossible:
+            self.posteriors, self.changes, self.log10_evidence = {}, {}, None
 
 
 def answer(

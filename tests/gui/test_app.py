@@ -3,6 +3,7 @@ import sys
 from collections import Counter
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolButton
 
 
 def test_nothing_heavy_is_imported_before_the_first_paint(tmp_path):
@@ -28,3 +29,13 @@ def test_no_two_actions_share_a_shortcut(user):
 def test_the_default_layout_fits_a_small_screen(user):
     least = user.window.minimumSizeHint()
     assert least.width() <= 1280 and least.height() <= 680
+
+
+def test_every_panel_opens_beside_the_graph_and_closes_again(user):
+    for title, dock in user.shell.docks.items():
+        hidden = dock.isHidden()
+        user.panel(title)
+        assert dock.in_view and user.window.minimumSizeHint().width() <= 1280, title
+        if hidden:
+            user.click(user.window.findChild(QToolButton, title))
+            assert dock.isHidden(), title

@@ -36,7 +36,7 @@ def work_politely():
 
 
 def hang():
-    yield os.getpid()
+    checkpoint(str(os.getpid()))
     time.sleep(600)
 
 

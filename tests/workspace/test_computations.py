@@ -27,6 +27,7 @@ def test_answers_follow_random_findings_and_are_never_stale(rig, seed):
     workspace, computations, settle = rig
     network, rng, answers = oracle.random_network(seed), np.random.default_rng(seed), rig[1].answers
     workspace.open(replace(State.of(network), target=network.variables[0]), "test")
+    settle()
     for _ in range(8):
         node, before = network.nodes[rng.integers(len(network.nodes))], workspace.state
         workspace.do(commands.enter_finding, node.name, oracle.random_finding(rng, node))

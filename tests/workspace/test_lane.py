@@ -34,6 +34,14 @@ def finish(lane, *request):
     return events
 
 
+def hang(lane):
+    """The process that is now stuck."""
+    pids = []
+    lane.submit(jobs.hang).progress.connect(lambda pid, _: pids.append(int(pid)))
+    lane.loop.run_until(lambda: pids)
+    return pids[0]
+
+
 def test_a_generator_streams_from_another_process_that_has_no_qt(lane):
     assert finish(lane, jobs.count, 3) == [0, 1, 2]
     assert finish(lane, os.getpid) != [os.getpid()]
@@ -56,10 +64,9 @@ def test_a_job_reports_progress_and_stops_at_a_checkpoint(lane):
 
 def test_a_job_without_checkpoints_loses_its_process(lane, monkeypatch):
     monkeypatch.setattr(lane_module, "PATIENCE", 0.2)
-    events = heard(lane.submit(jobs.hang))
-    lane.loop.run_until(lambda: events)
+    worker = hang(lane)
     assert finish(lane, jobs.count, 1) == [0]
-    assert not psutil.pid_exists(events[0])
+    assert not psutil.pid_exists(worker)
 
 
 def test_the_network_and_what_is_kept_stay_in_the_worker(lane):
@@ -93,8 +100,7 @@ def test_the_lane_outlives_a_failure_and_sends_the_network_again(lane, request_,
 def test_a_lane_starts_on_first_use_and_closes_in_mid_job():
     before, lane = multiprocessing.active_children(), Lane(jobs.Loop())
     assert multiprocessing.active_children() == before
-    events = heard(lane.submit(jobs.hang))
-    lane.loop.run_until(lambda: events)
+    hang(lane)
     lane.close()
     assert multiprocessing.active_children() == before
 
@@ -103,7 +109,7 @@ def test_a_worker_ends_when_its_parent_is_killed(pytestconfig):
     program = (
         "from bnexplorer.workspace.lane import Lane; from tests.workspace import jobs\n"
         "lane = Lane(jobs.Loop())\n"
-        "lane.submit(jobs.hang).result.connect(lambda pid: print(pid, flush=True))\n"
+        "lane.submit(jobs.hang).progress.connect(lambda pid, _: print(pid, flush=True))\n"
         "lane.loop.run_until(lambda: False)"
     )
     command = [sys.executable, "-c", program]

@@ -28,7 +28,7 @@ from bnexplorer.gui.dialogs import ask_where_to_save
 from bnexplorer.gui.experiment import plots
 from bnexplorer.gui.experiment.figures import FIGURES, Figure, save_figure
 from bnexplorer.gui.experiment.form import SettingsForm
-from bnexplorer.gui.features.pictures import KINDS, attempt
+from bnexplorer.gui.features.pictures import KINDS
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, label, row
 from bnexplorer.model import BNExplorerError, Network
@@ -201,4 +201,4 @@ class ExperimentPanel(QWidget):
 
     def _save(self, kinds: dict[str, str], name: str, write: Callable[[Path], None]) -> None:
         if path := ask_where_to_save(self._shell, "Export", kinds, f"-{name}"):
-            attempt(self._shell, partial(write, path), f"Saved {path.name}.")
+            self._shell.attempt(partial(write, path), f"Saved {path.name}.")

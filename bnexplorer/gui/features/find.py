@@ -1,5 +1,7 @@
 """The box in the menu bar that finds a variable by any part of its name."""
 
+import re
+
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
@@ -17,7 +19,12 @@ def matching(network: Network, text: str) -> list[str]:
         for node in network.nodes
         if all(word in f"{node.name} {node.title}".casefold() for word in words)
     )
-    return sorted(found, key=str.casefold)
+    return sorted(found, key=_reading_order)
+
+
+def _reading_order(name: str) -> str:
+    """Puts x2 before x10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), name.casefold())
 
 
 class FindBox(QLineEdit):

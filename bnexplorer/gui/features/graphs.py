@@ -83,11 +83,11 @@ def _current_layout(shell: Shell) -> Layout[str] | None:
 
 def _obey_gestures(shell: Shell) -> None:
     shell.gestures.set(
-        state_clicked=partial(shell.do, commands.toggle_observation),
+        state_clicked=lambda name, value: shell.do(commands.toggle_observation, name, value),
         title_clicked=partial(shell.ask_about, centre=False),
-        pin_clicked=partial(shell.do, commands.toggle_pin),
-        finding_cleared=partial(shell.do, commands.clear_finding),
-        nodes_moved=partial(shell.do, commands.move_nodes),
+        pin_clicked=lambda name: shell.do(commands.toggle_pin, name),
+        finding_cleared=lambda name: shell.do(commands.clear_finding, name),
+        nodes_moved=lambda positions: shell.do(commands.move_nodes, positions),
         selection_changed=lambda variables: shell.workspace.select(sorted(variables)),
         context_menu_requested=shell.open_menu,
     )

@@ -19,6 +19,7 @@ class InspectorPanel(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
+        self._node: Node | None = None
         self.heading = label(role="heading", wrap=True)
         self.description = label(role="muted", wrap=True)
         self.reason = label(wrap=True)
@@ -54,6 +55,7 @@ class InspectorPanel(QWidget):
             )
         else:
             self._say(self._shell.workspace.title, state.network.description)
+        self._node = None
         self.grid.fill((), 0, lambda *_: Cell())
 
     def _say(self, heading: str, description: str, reason: str = "", caption: str = "") -> None:
@@ -81,6 +83,11 @@ class InspectorPanel(QWidget):
             return Cell(format_probability(entry), background=shade, tip=repr(entry))
 
         self.grid.fill((*node.parents, *node.states), len(node.table), cell, len(given))
+        if node is not self._node:
+            self._node = node
+            self._fit_columns(node, given)
+
+    def _fit_columns(self, node: Node, given: list[tuple[str, ...]]) -> None:
         # The parents' names give way, so that the numbers stay in view.
         room = LONGEST_HEADER if len(given) == 1 else SHORTEST_HEADER
         widest = [
@@ -89,6 +96,10 @@ class InspectorPanel(QWidget):
         ]
         widest += [max(value, "0.0000", key=len) for value in node.states]
         self.grid.set_widths(*(text[:LONGEST_HEADER] for text in widest))
+        self.grid.updateGeometries()
+        second_state = len(given) + min(1, len(node.states) - 1)
+        for at in (0, second_state):
+            self.grid.scrollTo(self.grid.model().index(0, at))
 
 
 def _caption(node: Node) -> str:

@@ -18,6 +18,7 @@ class VariablesPanel(QWidget):
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter the variables")
         self.grid = Grid("Variables", header=False)
+        self.grid.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setLayout(column(self.filter, self.grid, margin=6))
 

@@ -29,6 +29,7 @@ def test_opening_lists_repairs_and_remembers_the_file(user, tmp_path):
     user.click(user.message("repairs").buttons["Show"])
     dock = user.shell.docks["Repairs"]
     assert dock.in_view and "die" in dock.panel.toPlainText()
+    assert not user.shell.docks["VE against CTP"].in_view, "it opens as a tab"
 
 
 def test_a_failed_open_leaves_the_work_untouched(user, tmp_path):
