@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bnexplorer.graphs.moral import moral_graph
+from bnexplorer.graphs.moral import families, moral_graph
 from bnexplorer.graphs.ordering import Heuristic, Ordering, find_ordering, follow
 from bnexplorer.model import Network
 
@@ -87,5 +87,5 @@ def tree_of(network: Network, ordering: Ordering) -> CliqueTree:
             (child, members[place // MOST_SIBLINGS_ON_A_SEPARATOR])
             for place, child in enumerate(members[1:])
         ]
-    home = [clique_of[min((v, *parents), key=rank)] for v, parents in enumerate(network.parents)]
+    home = [clique_of[min(family, key=rank)] for family in families(network)]
     return CliqueTree(ordering, network.sizes, tuple(cliques), tuple(edges), tuple(home))

@@ -21,9 +21,14 @@ def interaction_graph(scopes: Iterable[Collection[int]]) -> Graph:
     return graph
 
 
+def families(network: Network) -> list[tuple[int, ...]]:
+    """The scope of each variable's table."""
+    return [(*parents, v) for v, parents in enumerate(network.parents)]
+
+
 def moral_graph(network: Network) -> Graph:
     """The DAG with each node's parents married and the directions dropped."""
-    return interaction_graph((v, *parents) for v, parents in enumerate(network.parents))
+    return interaction_graph(families(network))
 
 
 def marriages(network: Network) -> list[tuple[int, int]]:

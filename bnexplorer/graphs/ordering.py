@@ -4,10 +4,15 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from heapq import heapify, heappop, heappush
+from itertools import chain
 from random import Random
 
 from bnexplorer.graphs.moral import Graph
+
+# Past this width no table fits any memory, and choosing with care would only take long.
+_HOPELESS_WIDTH = 80
 
 
 class Heuristic(StrEnum):
@@ -41,7 +46,7 @@ class Ordering:
             tuple([math.prod(map(size, near), start=size(v)) for v, near in eliminated.items()]),
         )
 
-    @property
+    @cached_property
     def cells(self) -> int:
         """The total table size."""
         return sum(self.table_sizes)
@@ -50,6 +55,19 @@ class Ordering:
     def width(self) -> int:
         """The induced width."""
         return max(map(len, self.neighbours), default=0)
+
+    def __add__(self, rest: "Ordering") -> "Ordering":
+        return Ordering(
+            self.variables + rest.variables,
+            self.neighbours + rest.neighbours,
+            self.table_sizes + rest.table_sizes,
+        )
+
+    def operations(self, scopes: Iterable[Collection[int]]) -> int:
+        """Bucket elimination's count: each bucket's cells times its number of functions."""
+        rank = {v: place for place, v in enumerate(self.variables)}.__getitem__
+        functions = chain(scopes, self.neighbours)
+        return sum([self.table_sizes[min(map(rank, scope))] for scope in functions if scope])
 
     def fill_in(self, graph: Graph) -> list[tuple[int, int]]:
         """The edges that elimination adds to the graph."""
@@ -82,7 +100,10 @@ def find_ordering(
     if heuristic is Heuristic.MAX_CARDINALITY:
         return follow(graph, sizes, _max_cardinality(graph, keep, rng))
     weights = sizes if heuristic is Heuristic.WEIGHTED_MIN_FILL else [1] * len(sizes)
-    return Ordering.of(_min_fill(graph, weights, keep, rng), sizes)
+    eliminated = _min_fill(graph, weights, keep, rng)
+    if rest := graph.keys() - eliminated.keys() - set(keep):
+        return follow(graph, sizes, [*eliminated, *sorted(rest, key=lambda v: len(graph[v]))])
+    return Ordering.of(eliminated, sizes)
 
 
 def _max_cardinality(graph: Graph, keep: Collection[int], rng: Random | None) -> list[int]:
@@ -109,7 +130,8 @@ def _min_fill(
 ) -> Graph:
     """Eliminate the variable with the lightest fill-in, an edge weighing its ends' product.
 
-    Scores are adjusted for each edge that comes or goes, never recomputed.
+    Scores are adjusted for each edge that comes or goes, never recomputed. It stops early if
+    the width becomes hopeless.
     """
     graph = {v: set(near) for v, near in graph.items()}
     degree = {v: sum(map(weights.__getitem__, near)) for v, near in graph.items()}
@@ -123,6 +145,8 @@ def _min_fill(
         score, _, v = heappop(heap)
         if v in eliminated or score != fill[v] * bias[v]:
             continue
+        if score and len(graph[v]) > _HOPELESS_WIDTH:
+            break
         near = eliminated[v] = graph[v]
         touched = _complete(graph, near, weights, degree, fill) if score else near
         weight = weights[v]

@@ -11,6 +11,7 @@ from bnexplorer.inference.auto import Auto
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.ctp import CliqueTreePropagation
 from bnexplorer.inference.engine import Engine
+from bnexplorer.inference.mpe import Explanation, most_probable_explanation
 from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import (
     Evidence,
@@ -51,7 +52,8 @@ class Inference:
         self._engine: Engine
         match engine:
             case "auto":
-                self._engine = Auto(network, budget)
+                given = None if ordering is None else network.permutation(ordering)
+                self._engine = Auto(network, budget, given)
             case "ve":
                 self._engine = VariableElimination(network, budget, heuristic)
             case "ctp":
@@ -105,19 +107,17 @@ class Inference:
         self, variables: Iterable[str] | None = None
     ) -> Iterator[tuple[str, Table | TooLarge]]:
         """Each posterior as it is ready, the earlier variables first, or why it is out of reach."""
-        names = self._names(variables)
-        try:
-            yield from self.posteriors(names).items()
-        except TooLarge:
-            for name in names:
-                try:
-                    yield name, self.posteriors([name])[name]
-                except TooLarge as error:
-                    yield name, error
+        targets = list(map(self.network.index, self._names(variables)))
+        for target, posterior in self._engine.posteriors_in_turn(targets):
+            yield self.network.variables[target], posterior
 
     def log10_evidence(self) -> float:
         """log10 P(e). Like every other question, it raises `ImpossibleEvidence` if P(e) is 0."""
         return self._engine.log_evidence() / math.log(10)
+
+    def mpe(self) -> Explanation:
+        """The most probable joint state of the variables that are not observed."""
+        return most_probable_explanation(self._engine.findings, self._engine.budget)
 
     def _names(self, variables: Iterable[str] | str | None) -> list[str]:
         if variables is None:

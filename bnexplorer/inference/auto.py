@@ -1,32 +1,107 @@
-"""The default engine."""
+"""The default engine: the fastest exact way that fits, chosen by predicted cost.
 
-from collections.abc import Sequence
+From the cheapest questions to the dearest, it uses
 
-from bnexplorer.graphs.moral import interaction_graph
-from bnexplorer.graphs.ordering import find_ordering
+1. one standing plan for the whole network, where planning would cost more than it saves;
+2. a pruned, instantiated tree in the standing ordering, reusing whatever did not change;
+3. the same, with an ordering searched for this question;
+4. the targets in groups, each with its own pruning;
+5. conditioning, which trades time for memory.
+"""
+
+from collections.abc import Iterator, Sequence
+
 from bnexplorer.graphs.relevance import ancestral_set
-from bnexplorer.inference.engine import Engine
-from bnexplorer.inference.join_tree import Branch, JoinTree, grow
-from bnexplorer.inference.plan import Plan
-from bnexplorer.inference.solver import Solver
-from bnexplorer.model import Table
+from bnexplorer.inference.cost import cost_models
+from bnexplorer.inference.engine import Answer, Engine
+from bnexplorer.inference.hard import HardQuestion, answer_in_groups
+from bnexplorer.inference.pruned import PrunedTrees
+from bnexplorer.inference.standing import StandingOrdering
+from bnexplorer.inference.whole import WholeTree
+from bnexplorer.model import Finding, Network, Table, TooLarge
+
+# The thresholds weigh a tree's arithmetic against the fixed time of its variables.
+_ARITHMETIC_THAT_PRUNING_REPAYS = 2
+_ARITHMETIC_THAT_A_SEARCH_REPAYS = 8
+# Work on the whole network is worth it for a question that involves this share of it.
+_WIDE = 1 / 3
 
 
 class Auto(Engine):
+    def __init__(self, network: Network, budget: int, ordering: Sequence[int] | None) -> None:
+        super().__init__(network, budget)
+        self._model = cost_models().by_operations
+        self._standing = StandingOrdering(network, ordering)
+        self._pruned = PrunedTrees(self.findings, budget)
+        self._whole: WholeTree | None = None
+        self._log_total: float | None = None
+
+    def set_finding(self, variable: int, finding: Finding | None) -> None:
+        super().set_finding(variable, finding)
+        self._log_total = None
+        self._pruned.update(variable)
+        if self._whole:
+            self._whole.update(variable)
+
     def posteriors(self, targets: Sequence[int]) -> list[Table]:
-        return self._solve(targets)[0]
+        if answer := self._answer_if_easy(targets):
+            return answer.posteriors
+        found = {}
+        for target, posterior in answer_in_groups(self._hard(targets)):
+            if isinstance(posterior, TooLarge):
+                raise posterior
+            found[target] = posterior
+        return [found[target] for target in targets]
+
+    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[tuple[int, Table | TooLarge]]:
+        if answer := self._answer_if_easy(targets):
+            return zip(targets, answer.posteriors, strict=True)
+        return answer_in_groups(self._hard(targets))
 
     def log_evidence(self) -> float:
-        return self._solve([])[1]
+        if self._log_total is None:
+            self._log_total = (self._answer_if_easy([]) or self._hard([]).solve()).log_total
+        return self._log_total + self.findings.log_scale
 
-    def _solve(self, targets: Sequence[int]) -> tuple[list[Table], float]:
-        findings, sizes = self.findings, self.network.sizes
-        free = [v for v in targets if findings.certain(v) is None]
-        relevant = ancestral_set(self.network, findings.informed.union(free))
-        leaves = [Branch.leaf(f) for v in relevant for f in findings.factors(v)]
-        ordering = find_ordering(interaction_graph(leaf.variables for leaf in leaves), sizes)
-        tree = JoinTree(grow(leaves, {v: i for i, v in enumerate(ordering.variables)}, sizes, {}))
-        tables, logs = Solver(self.budget).solve(Plan([*tree.marginals(free), *tree.totals]))
-        found = dict(zip(free, tables, strict=False))
-        log = float(logs[len(free) :].sum()) + findings.log_scale
-        return [found[v] if (c := findings.certain(v)) is None else c for v in targets], log
+    def _hard(self, targets: Sequence[int]) -> HardQuestion:
+        return HardQuestion(self._pruned, targets, self._standing.ordering.variables)
+
+    def _answer_if_easy(self, targets: Sequence[int]) -> Answer | None:
+        if self._whole and self._suits_whole_tree(len(targets)):
+            answer = self._whole.solve(targets)
+        else:
+            relevant = ancestral_set(self.network, self.findings.informed.union(targets))
+            if len(relevant) >= _WIDE * len(self.network.nodes):
+                self._standing.improve()
+                self._consider_whole_tree(len(relevant))
+            if self._whole and self._suits_whole_tree(len(relevant)):
+                answer = self._whole.solve(targets)
+            elif pruned := self._solve_pruned(relevant, targets):
+                answer = pruned
+            else:
+                return None
+        self._log_total = answer.log_total
+        return answer
+
+    def _outweighs(self, operations: float, factor: float, variables: int) -> bool:
+        model = self._model
+        return model.arithmetic_seconds(operations) > factor * model.per_variable * variables
+
+    def _suits_whole_tree(self, variables: int) -> bool:
+        return not self._outweighs(
+            self._standing.ordering.cells, _ARITHMETIC_THAT_PRUNING_REPAYS, variables
+        )
+
+    def _consider_whole_tree(self, variables: int) -> None:
+        if not self._whole and self._suits_whole_tree(variables):
+            self._whole = WholeTree.within(self.budget, self.findings, self._standing.ordering)
+
+    def _solve_pruned(self, relevant: set[int], targets: Sequence[int]) -> Answer | None:
+        if self._standing.is_hopeless:
+            return None
+        roots = self._pruned.grow(self._pruned.leaves(relevant), self._standing.rank)
+        operations = sum([root.operations for root in roots])
+        if self._outweighs(operations, _ARITHMETIC_THAT_A_SEARCH_REPAYS, len(relevant)):
+            return None
+        plan = self._pruned.plan(roots, targets)
+        return self._pruned.solve(plan, targets) if self._pruned.fits(plan) else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bnexplorer.graphs.clique_tree import CliqueTree
 from bnexplorer.inference.engine import Engine
 from bnexplorer.inference.factor import Factor, product, sum_product
-from bnexplorer.inference.plan import BYTES_PER_CELL, Plan, Step, Work
+from bnexplorer.inference.plan import BYTES_PER_CELL, Plan, Step, Work, refuse_if_hopeless
 from bnexplorer.inference.solver import Solver
 from bnexplorer.model import Finding, Network, Table
 from bnexplorer.model.progress import checkpoint
@@ -88,6 +88,7 @@ class CliqueTreePropagation(Engine):
 
     def plan(self, target: int | None) -> Propagation:
         """Plan P(target, e), or P(e) alone. The ports stay as they are."""
+        refuse_if_hopeless(self.tree.ordering, self.budget)
         tree = self.tree
         pivot = self._last_pivot if target is None else self.pivot(target)
         empty, reused = [], []

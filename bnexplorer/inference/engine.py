@@ -1,10 +1,17 @@
 """What every engine offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from bnexplorer.inference.findings import Findings
-from bnexplorer.model import Finding, Network, Table
+from bnexplorer.model import Finding, Network, Table, TooLarge
+
+
+class Answer(NamedTuple):
+    posteriors: list[Table]
+    log_total: float
+    """The natural logarithm of the sum of the product of the factors that were used."""
 
 
 class Engine(ABC):
@@ -20,6 +27,14 @@ class Engine(ABC):
     @abstractmethod
     def posteriors(self, targets: Sequence[int]) -> list[Table]:
         """Raises `ImpossibleEvidence` wherever the clash lies, even in a pruned part."""
+
+    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[tuple[int, Table | TooLarge]]:
+        """Each target's posterior as soon as it is ready, or the reason that it is out of reach."""
+        for target in targets:
+            try:
+                yield target, self.posteriors([target])[0]
+            except TooLarge as error:
+                yield target, error.with_traceback(None)
 
     @abstractmethod
     def log_evidence(self) -> float:

@@ -14,8 +14,12 @@ _OPERATIONS_WORTH_A_CHECKPOINT = 1 << 20
 class Executor:
     """Runs plans, and keeps their tables for later plans to reuse."""
 
-    def __init__(self, arithmetic: Arithmetic = SUM_PRODUCT) -> None:
+    def __init__(
+        self, arithmetic: Arithmetic = SUM_PRODUCT, bindings: dict[Factor, Table] | None = None
+    ) -> None:
         self.arithmetic = arithmetic
+        self.bindings = {} if bindings is None else bindings
+        """Tables to use in place of some sources' own."""
         self.tables: dict[Factor, Table] = {}
 
     def table(self, factor: Factor) -> Table:
@@ -31,7 +35,7 @@ class Executor:
         for factor in plan.given:
             if factor not in tables:
                 given = factor.table if isinstance(factor, Source) else np.ones(factor.cells)
-                tables[factor] = self.arithmetic.encode(given)
+                tables[factor] = self.arithmetic.encode(self.bindings.get(factor, given))
         for c in plan.contractions:
             if c in tables:
                 continue

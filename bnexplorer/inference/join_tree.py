@@ -6,7 +6,7 @@ posterior of any of those.
 """
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from bnexplorer.inference.factor import ONE, Factor, pair_off, product
@@ -17,7 +17,7 @@ _CELLS_NOT_WORTH_A_SEARCH = 256
 class Branch:
     """A factor, or one or two smaller branches joined."""
 
-    __slots__ = ("_inside", "cells", "children", "heads", "summed", "variables")
+    __slots__ = ("_inside", "cells", "children", "heads", "operations", "summed", "variables")
 
     def __init__(
         self,
@@ -26,10 +26,13 @@ class Branch:
         heads: int | None,
         children: tuple["Branch", ...] = (),
         summed: frozenset[int] = frozenset(),
+        operations: int = 0,
         inside: Factor | None = None,
     ) -> None:
         self.variables, self.cells = variables, cells
         self.children, self.summed = children, summed
+        self.operations = operations
+        """The multiplications in this branch and below, were none of it barren."""
         self.heads = heads
         """How many variables the inside is a distribution of; None if it holds evidence.
 
@@ -51,7 +54,10 @@ class Branch:
         heads = None
         if first.heads is not None and last.heads is not None:
             heads = first.heads + (last.heads if first is not last else 0) - len(summed)
-        return cls(variables, math.prod(map(sizes.__getitem__, variables)), heads, children, summed)
+        cells = math.prod(map(sizes.__getitem__, variables))
+        operations = math.prod(map(sizes.__getitem__, summed), start=cells)
+        operations += first.operations + (last.operations if first is not last else 0)
+        return cls(variables, cells, heads, children, summed, operations)
 
     @property
     def inside(self) -> Factor:
@@ -147,13 +153,10 @@ class JoinTree:
             step = child
         return outsides[branch]
 
-    def marginals(self, variables: Collection[int]) -> list[Factor]:
-        """For each variable, a factor proportional to its posterior."""
-        found = []
-        for v in variables:
-            branch = self._smallest_with(v)
-            found.append(product(branch.inside, self.outside(branch), {v}))
-        return found
+    def marginal(self, variable: int) -> Factor:
+        """A factor proportional to the variable's posterior."""
+        branch = self._smallest_with(variable)
+        return product(branch.inside, self.outside(branch), {variable})
 
     def _smallest_with(self, variable: int) -> Branch:
         candidates = [c for c in self._summing[variable].children if variable in c.variables]

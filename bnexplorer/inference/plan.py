@@ -5,9 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from bnexplorer.graphs.ordering import Ordering
 from bnexplorer.inference.factor import Contraction, Factor
+from bnexplorer.model import TooLarge
 
 BYTES_PER_CELL = 8
+HOPELESS_CELLS = 10**14
+
+
+def refuse_if_hopeless(ordering: Ordering, budget: int) -> None:
+    """Planning for tables that no search or slicing could tame would only delay the refusal."""
+    if ordering.cells > HOPELESS_CELLS:
+        raise TooLarge(BYTES_PER_CELL * max(ordering.table_sizes), budget)
 
 
 class Step(NamedTuple):
@@ -86,6 +95,11 @@ class Plan:
             if c in self.releases:
                 live -= sum(f.cells for f in self.releases[c] if isinstance(f, Contraction))
         return BYTES_PER_CELL * peak
+
+    @property
+    def retained_bytes(self) -> int:
+        """The memory in the tables that outlast the plan, outputs aside."""
+        return BYTES_PER_CELL * sum([c.cells for c in self.contractions if c.cells <= self.retain])
 
     def fits(self, budget: float) -> bool:
         return BYTES_PER_CELL * self.cells <= budget or self.peak_bytes <= budget

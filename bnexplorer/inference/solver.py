@@ -1,12 +1,12 @@
 """From plans to probabilities: within the memory budget, and safe from underflow."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from bnexplorer.inference.arithmetic import LOG_SUM_PRODUCT
+from bnexplorer.inference.arithmetic import LOG_SUM_PRODUCT, SUM_PRODUCT
 from bnexplorer.inference.executor import Executor
 from bnexplorer.inference.factor import Factor
 from bnexplorer.inference.plan import Plan
@@ -22,8 +22,9 @@ class Solver:
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self._linear = Executor()
-        self._logarithmic = Executor(LOG_SUM_PRODUCT)
+        self.bindings: dict[Factor, Table] = {}
+        self._linear = Executor(SUM_PRODUCT, self.bindings)
+        self._logarithmic = Executor(LOG_SUM_PRODUCT, self.bindings)
         self.tables = self._linear.tables
 
     def solve(
@@ -59,6 +60,14 @@ class Solver:
         for factor in factors:
             self.tables.pop(factor, None)
             self._logarithmic.tables.pop(factor, None)
+
+    def forget_downstream(self, source: Factor, users: Mapping[Factor, list[Factor]]) -> None:
+        """Forget a source and all that was computed from it, in plans that retain every table."""
+        for tables in (self.tables, self._logarithmic.tables):
+            stale = [source]
+            for factor in stale:
+                if tables.pop(factor, None) is not None:
+                    stale += users[factor]
 
     def copy(self) -> "Solver":
         twin = Solver(self.budget)

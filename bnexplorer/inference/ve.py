@@ -8,7 +8,7 @@ from bnexplorer.graphs.ordering import Heuristic, Ordering, find_ordering, follo
 from bnexplorer.graphs.relevance import ancestral_set, requisite_tables
 from bnexplorer.inference.engine import Engine
 from bnexplorer.inference.factor import Factor, Source, sum_product
-from bnexplorer.inference.plan import Plan, Step, Work
+from bnexplorer.inference.plan import Plan, Step, Work, refuse_if_hopeless
 from bnexplorer.inference.solver import Solver
 from bnexplorer.model import Finding, Network, Table
 from bnexplorer.model.progress import checkpoint
@@ -102,6 +102,7 @@ class VariableElimination(Engine):
             ordering = follow(graph, sizes, [*first, *then])
         else:
             ordering = find_ordering(graph, sizes, self.heuristic, keep=keep)
+        refuse_if_hopeless(ordering, self.budget)
         steps = sum_out_in_turn(factors, ordering.variables, sizes)
         return Elimination(tuple(factors), ordering, tuple(steps))
 

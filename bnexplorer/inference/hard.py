@@ -1,0 +1,127 @@
+"""Questions that cost enough to deserve their own ordering, or to be taken apart."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from bnexplorer.graphs.moral import interaction_graph
+from bnexplorer.graphs.ordering import Ordering, follow
+from bnexplorer.graphs.relevance import ancestral_set, requisite_tables
+from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
+from bnexplorer.inference.conditioning import Conditioning
+from bnexplorer.inference.cost import cost_models
+from bnexplorer.inference.engine import Answer
+from bnexplorer.inference.plan import refuse_if_hopeless
+from bnexplorer.inference.pruned import PrunedTrees
+from bnexplorer.inference.refinement import refined_tree
+from bnexplorer.model import Table, TooLarge
+from bnexplorer.model.progress import checkpoint
+
+# A first greedy ordering is often far from the best, so the rule needs a bolder prior here.
+_SEARCH = SearchSettings(queries=1, prior=0.2)
+_MOST_SEARCH_SECONDS = 10
+_REFINING_SHARE = 0.05
+_MOST_REFINING_SECONDS = 2
+_MOST_REFINING_SECONDS_PER_SLICE = 0.05
+_SECONDS_WORTH_DIVIDING = 0.2
+_SECONDS_WORTH_POSTPONING = 2
+_SINKS_SAMPLED = 3
+
+
+class HardQuestion:
+    """The posteriors of some targets, or P(e) if there are none. Making one only prices it."""
+
+    def __init__(self, trees: PrunedTrees, targets: Sequence[int], standing: Sequence[int]) -> None:
+        checkpoint()
+        self.trees, self.targets, self._standing = trees, targets, standing
+        self._tables = self._needed_tables()
+        self._leaves = trees.leaves(self._tables)
+        scopes, sizes = [leaf.variables for leaf in self._leaves], trees.findings.network.sizes
+        self._search = OrderingSearch(scopes, sizes, _SEARCH)
+        graph = interaction_graph(scopes)
+        self._inherited = follow(graph, sizes, [v for v in standing if v in graph])
+
+    @property
+    def ordering(self) -> Ordering:
+        return min(self._inherited, self._search.best, key=lambda ordering: ordering.cells)
+
+    @property
+    def seconds(self) -> float:
+        return cost_models().by_operations.ordering_seconds(self.ordering)
+
+    def about(self, targets: Sequence[int]) -> "HardQuestion":
+        return HardQuestion(self.trees, targets, self._standing)
+
+    def solve(self) -> Answer:
+        trees = self.trees
+        refuse_if_hopeless(self.ordering, trees.budget)
+        for iteration in self._search:
+            limit = min(_SEARCH.prior * self.seconds, _MOST_SEARCH_SECONDS)
+            if iteration.verdict.stop or iteration.seconds > limit:
+                break
+        ordering, sizes = self.ordering.variables, trees.findings.network.sizes
+        effort = min(_REFINING_SHARE * self.seconds, _MOST_REFINING_SECONDS)
+        plan = trees.plan(refined_tree(self._leaves, ordering, sizes, effort), self.targets)
+        if trees.fits(plan):
+            return trees.solve(plan, self.targets)
+        findings, effort = trees.findings, min(effort, _MOST_REFINING_SECONDS_PER_SLICE)
+        return Conditioning(
+            findings, self._tables, ordering, self.targets, trees.budget, effort
+        ).solve()
+
+    def is_cheaper_divided(self) -> bool:
+        """Whether answering the lowest targets one by one looks cheaper than all at once."""
+        if len(self.targets) < 2 or self.seconds < _SECONDS_WORTH_DIVIDING:
+            return False
+        findings = self.trees.findings
+        parents = findings.network.parents
+        above = findings.informed.union(*(parents[v] for v in self.targets))
+        covered = ancestral_set(findings.network, above)
+        sinks = [v for v in self.targets if v not in covered]
+        if len(sinks) < 2:
+            return False
+        sample = sinks[:: -(-len(sinks) // _SINKS_SAMPLED)]
+        each = sum(self.about([v]).seconds for v in sample) / len(sample)
+        return 2 * each * len(sinks) < self.seconds
+
+    def _needed_tables(self) -> set[int]:
+        findings = self.trees.findings
+        ancestral = ancestral_set(findings.network, findings.informed.union(self.targets))
+        if not self.targets:
+            return ancestral
+        # The m-separated part matters only if it could make the evidence impossible.
+        needed = requisite_tables(findings.network, self.targets, findings.observed, ancestral)
+        separated = (findings.table(v).table for v in ancestral - needed)
+        return needed if all(table.all() for table in separated) else ancestral
+
+
+def answer_in_groups(question: HardQuestion) -> Iterator[tuple[int, Table | TooLarge]]:
+    """Halve the targets for as long as that pays. Slow groups wait until the quick are done."""
+    pending = deque([question.targets])
+    postponed: deque[HardQuestion] = deque()
+    answered = 0
+    while pending or postponed:
+        if answered:
+            checkpoint("Answering in groups", answered / len(question.targets))
+        divide = False
+        if pending:
+            targets = pending.popleft()
+            part = question if targets is question.targets else question.about(targets)
+            divide = part.is_cheaper_divided()
+            if pending and not divide and part.seconds > _SECONDS_WORTH_POSTPONING:
+                postponed.append(part)
+                continue
+        else:
+            part = postponed.popleft()
+        if not divide:
+            try:
+                yield from zip(part.targets, part.solve().posteriors, strict=True)
+            except TooLarge as error:
+                if not part.targets:
+                    raise
+                if not (divide := len(part.targets) > 1):
+                    yield part.targets[0], error.with_traceback(None)
+        if divide:
+            middle = len(part.targets) // 2
+            pending.extendleft([part.targets[middle:], part.targets[:middle]])
+        else:
+            answered += len(part.targets)

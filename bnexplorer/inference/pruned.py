@@ -1,0 +1,86 @@
+"""A plan for each question: pruned and instantiated like VE's, but shared among the targets."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from bnexplorer.inference.engine import Answer
+from bnexplorer.inference.factor import ONE, Factor
+from bnexplorer.inference.findings import Findings
+from bnexplorer.inference.join_tree import Branch, Joins, JoinTree, grow
+from bnexplorer.inference.plan import Plan
+from bnexplorer.inference.solver import Solver
+
+_RETAINED_TABLE_CELLS = 1 << 16
+_MOST_RETAINED_BYTES = 64 << 20
+_MOST_RETAINED_FACTORS = 100_000
+
+
+class PrunedTrees:
+    """Grows a tree for each question, reusing the branches and tables that no change touched."""
+
+    def __init__(self, findings: Findings, budget: int) -> None:
+        self.findings = findings
+        self.budget = budget
+        self._leaves: dict[int, list[Branch]] = {}
+        self._start_afresh()
+
+    def update(self, variable: int) -> None:
+        """Take up a change in the variable's finding."""
+        for v in (variable, *self.findings.network.children[variable]):
+            self._leaves.pop(v, None)
+
+    def leaves(self, tables: Iterable[int]) -> list[Branch]:
+        """These variables' factors. The order is fixed, so that equal buckets look the same."""
+        found = []
+        for v in sorted(tables):
+            found += self._leaves.get(v) or self._make_leaves(v)
+        return found
+
+    def grow(self, leaves: Collection[Branch], rank: Mapping[int, int]) -> list[Branch]:
+        return grow(leaves, rank, self.findings.network.sizes, self._joins)
+
+    def plan(self, roots: Sequence[Branch], targets: Sequence[int]) -> Plan:
+        """The outputs are the targets' marginals, then the roots' totals."""
+        held = len(self._joins) + len(self._solver.tables)
+        if self._retained_bytes > self._allowance or held > _MOST_RETAINED_FACTORS:
+            self._start_afresh()
+        findings = self.findings
+        tree, sizes = JoinTree(roots), findings.network.sizes
+        outputs: list[Factor] = [
+            findings.finding(v)
+            if v in findings.observed
+            else tree.marginal(v)
+            if sizes[v] > 1
+            else ONE
+            for v in targets
+        ]
+        retain = min(_RETAINED_TABLE_CELLS, self._allowance / 1000)
+        return Plan([*outputs, *tree.totals], self._solver.tables, retain)
+
+    def fits(self, plan: Plan) -> bool:
+        return plan.fits(self.budget - self._allowance)
+
+    def solve(self, plan: Plan, targets: Sequence[int]) -> Answer:
+        """Run the plan that was just made for these targets."""
+        self._retained_bytes += plan.retained_bytes
+        tables, logs = self._solver.solve(plan)
+        return Answer(tables[: len(targets)], sum(logs[len(targets) :].tolist()))
+
+    @property
+    def _allowance(self) -> float:
+        return min(_MOST_RETAINED_BYTES, self.budget / 8)
+
+    def _start_afresh(self) -> None:
+        self._joins: Joins = {}
+        self._solver = Solver(self.budget)
+        self._retained_bytes = 0
+
+    def _make_leaves(self, variable: int) -> list[Branch]:
+        findings, network = self.findings, self.findings.network
+        holds_evidence = (
+            variable in findings.weights
+            or variable in network.evidence_carriers
+            or network.sizes[variable] == 1
+        )
+        factors = findings.factors(variable)
+        self._leaves[variable] = [Branch.leaf(f, holds_evidence=holds_evidence) for f in factors]
+        return self._leaves[variable]

@@ -1,0 +1,44 @@
+import math
+
+import numpy as np
+import pytest
+
+from bnexplorer import ImpossibleEvidence, Network, Node
+from tests import oracle
+
+STATES = ["yes", "no"]
+
+
+def follow_random_changes(inference, rng, changes=12):
+    """Change the evidence at random, checking a few or all posteriors after each change."""
+    network = inference.network
+    for _ in range(changes):
+        node = network.nodes[rng.integers(len(network.nodes))]
+        finding = None if rng.random() < 0.35 else oracle.random_finding(rng, node)
+        inference.set_finding(node.name, finding)
+        asked = rng.permutation(network.variables)[: rng.choice([1, 2, 99])].tolist()
+        total = oracle.joint(network, inference.evidence).sum()
+        if total == 0:
+            with pytest.raises(ImpossibleEvidence):
+                inference.posteriors(asked)
+            inference.clear(node.name)
+            continue
+        expected = oracle.posteriors(network, inference.evidence)
+        for name, found in inference.posteriors(asked).items():
+            np.testing.assert_allclose(found, expected[name], atol=1e-12)
+            found[:] = -1  # what the caller does with an answer must not reach the next one
+        if rng.random() < 0.5:
+            assert inference.log10_evidence() == pytest.approx(math.log10(total), abs=1e-10)
+
+
+def all_pairs(roots):
+    """A child for every pair of roots, so the roots form one clique."""
+    table = [[0.9, 0.1], [0.5, 0.5], [0.4, 0.6], [0.2, 0.8]]
+    return Network(
+        [Node(f"r{i}", STATES, [], [0.3, 0.7]) for i in range(roots)]
+        + [
+            Node(f"c{j}_{i}", STATES, [f"r{j}", f"r{i}"], table)
+            for i in range(roots)
+            for j in range(i)
+        ]
+    )

@@ -1,0 +1,93 @@
+"""Each of the ways that `auto` can take, forced on networks small enough to enumerate."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bnexplorer import Evidence, Inference, Network, Node, TooLarge
+from bnexplorer.inference import auto, hard, solver
+from bnexplorer.model import Cancelled
+from bnexplorer.model.progress import monitored
+from tests import oracle
+from tests.inference.helpers import STATES, all_pairs, follow_random_changes
+
+PRUNED = [(auto, "_ARITHMETIC_THAT_PRUNING_REPAYS", -1)]
+SEARCHED = [*PRUNED, (auto, "_ARITHMETIC_THAT_A_SEARCH_REPAYS", -1)]
+DIVIDED = [*SEARCHED, (hard.HardQuestion, "is_cheaper_divided", lambda q: len(q.targets) > 2)]
+LOGARITHMS = [(solver, "_TRUSTED_TOTAL", 2)]
+WAYS = {
+    "pruned": PRUNED,
+    "searched": SEARCHED,
+    "divided": [*DIVIDED, (hard, "_SECONDS_WORTH_POSTPONING", 0)],
+    "whole, in logarithms": LOGARITHMS,
+    "pruned, in logarithms": PRUNED + LOGARITHMS,
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@given(seed=st.integers(0, 10**6))
+def test_every_way_agrees_with_enumeration(way, seed):
+    network = oracle.random_network(seed, variables=9, zeros=0.15 * (seed % 2))
+    with pytest.MonkeyPatch.context() as patch:
+        for setting in WAYS[way]:
+            patch.setattr(*setting)
+        follow_random_changes(Inference(network), np.random.default_rng(seed), changes=8)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_small_budget_is_met_by_summing_slices(seed):
+    network = oracle.random_network(seed, variables=11, most_parents=4)
+    activities = set()
+    with monitored(lambda activity, _: activities.add(activity)):
+        follow_random_changes(Inference(network, memory_budget=700), np.random.default_rng(seed), 6)
+        Inference(network, memory_budget=200).posteriors()
+    assert "Summing slices to fit the memory" in activities
+
+
+def test_slicing_can_be_cancelled_and_the_engine_carries_on():
+    def cancel(activity, _):
+        if activity.startswith("Summing"):
+            raise Cancelled
+
+    network = oracle.random_network(3, variables=11, most_parents=4)
+    inference = Inference(network, memory_budget=200)
+    with monitored(cancel), pytest.raises(Cancelled):
+        inference.posteriors()
+    np.testing.assert_allclose(inference.posteriors()["v10"], oracle.posteriors(network)["v10"])
+
+
+def test_what_pruning_makes_affordable_is_answered_and_the_rest_is_marked():
+    pairs = all_pairs(50)
+    chain = [Node("z0", STATES, [], [0.5, 0.5])]
+    for i, node in enumerate(pairs.nodes[50:]):
+        chain.append(Node(f"z{i + 1}", STATES, [f"z{i}", node.name], node.table))
+    inference = Inference(Network([*pairs.nodes, *chain]))
+    last = chain[-1].name
+    found = dict(inference.posteriors_within_budget([last, "c0_1", "r7"]))
+    assert isinstance(found[last], TooLarge)
+    assert found["r7"] == pytest.approx([0.3, 0.7])
+    assert found["c0_1"][0] == pytest.approx(0.368)
+
+
+def test_a_target_is_answered_beside_a_separate_part_that_is_out_of_reach():
+    pairs = all_pairs(50)
+    inference = Inference(Network([*pairs.nodes, Node("alone", STATES, [], [0.1, 0.9])]))
+    inference.set_evidence(Evidence(dict.fromkeys(pairs.variables[50:], "yes")))
+    assert inference.posteriors("alone")["alone"] == pytest.approx([0.1, 0.9])
+    with pytest.raises(TooLarge):
+        inference.log10_evidence()
+
+
+@given(seed=st.integers(0, 10**6))
+def test_the_most_probable_explanation_is_the_largest_entry_of_the_joint(seed):
+    network, rng = oracle.random_network(seed, variables=8, zeros=0), np.random.default_rng(seed)
+    evidence = Evidence({n.name: oracle.random_finding(rng, n) for n in network.nodes[: seed % 4]})
+    inference = Inference(network)
+    inference.set_evidence(evidence)
+    found, joint = inference.mpe(), oracle.joint(network, evidence)
+    states = {**evidence.observed, **found.assignment}
+    assert joint[tuple(n.state_index(states[n.name]) for n in network.nodes)] == joint.max()
+    assert found.log10_joint == pytest.approx(math.log10(joint.max()))

@@ -1,0 +1,46 @@
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from bnexplorer import Evidence, Observed, TooLarge
+from bnexplorer.graphs.clique_tree import compile_tree
+from bnexplorer.inference.comparison import Comparison
+from bnexplorer.inference.ctp import CliqueTreePropagation
+from tests import oracle
+from tests.inference.helpers import all_pairs
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_change_of_evidence_recomputes_only_the_path_to_the_query(seed):
+    network = oracle.random_network(seed, variables=30, most_parents=2, zeros=0)
+    tree = compile_tree(network)
+    engine = CliqueTreePropagation(network, 10**9, tree)
+    target, observed = map(int, np.random.default_rng(seed).permutation(30)[:2])
+    engine.posterior(target)
+    assert not engine.plan(target).sent
+    path = nx.shortest_path(nx.Graph(tree.edges), tree.home[observed], engine.pivot(target))
+    for finding in (Observed("s0"), None):
+        engine.set_finding(observed, finding)
+        assert list(engine.plan(target).sent) == list(pairwise(path))
+        engine.posterior(target)
+
+
+def test_a_race_repeats_from_the_same_messages_and_then_moves_on():
+    network = oracle.random_network(1, variables=30, most_parents=2, zeros=0)
+    comparison = Comparison(network)
+    first = comparison.run(Evidence(), ["v29"])
+    assert (len(first.recomputed), first.reused) == (len(comparison.tree.edges), set())
+    second = comparison.run(Evidence({"v3": "s0"}), ["v29"])
+    assert second.agree
+    assert second.reused
+    assert second.recomputed | second.reused == first.recomputed
+    assert 0 < second.ctp.operations < first.ctp.operations
+
+
+def test_an_engine_that_does_not_fit_leaves_the_other_to_answer():
+    race = Comparison(all_pairs(30), memory_budget=10**8).run(Evidence({"c0_1": "yes"}), ["r0"])
+    assert isinstance(race.ctp, TooLarge)
+    assert race.ve.operations > 0
+    assert race.agree is None
