@@ -87,9 +87,9 @@ class Shell:
     def ask_about(self, variable: str, centre: bool = True) -> None:
         """Select a variable and make it the target."""
         self.workspace.select([variable])
-        self.do(commands.set_target, variable)
         if centre and variable in self.state.network:
-            self.canvas.centre_on(variable)
+            self.canvas.centre_on(variable)  # First, so that its neighbours are answered first.
+        self.do(commands.set_target, variable)
 
     def may_discard(self) -> bool:
         return all(guard() for guard in self.guards)

@@ -21,6 +21,7 @@ from bnexplorer.workspace.worker import kept
 from bnexplorer.workspace.workspace import Workspace
 
 BATCH_SECONDS = 0.04
+SMALL_PART = 0.25
 
 Belief = Table | TooLarge
 
@@ -96,16 +97,21 @@ class Answers:
             self.lane.cancel()
             return
         state, self.error = self._workspace.state, None
-        by_urgency = dict.fromkeys([*self.visible(), *state.network.variables])
-        missing = [v for v in by_urgency if v in state.network and v not in self.posteriors]
+        known = {*self.posteriors, *state.targets}
+        missing, visible = (
+            [v for v in state.network.variables if v not in known],
+            set(self.visible()),
+        )
+        near, far = [v for v in missing if v in visible], [v for v in missing if v not in visible]
         self._job = self.lane.submit(
             answer,
             state.network,
             state.ordering,
             state.evidence,
-            [v for v in missing if v in state.targets],
+            [v for v in state.targets if v not in self.posteriors],
             [v for v in state.targets if v not in self.priors],
-            [v for v in missing if v not in state.targets],
+            # The engine shares work within a group, so only a small part is worth its own.
+            [near, far] if len(near) < SMALL_PART * len(missing) else [near + far],
         )
         self._job.result.connect(self._on_batch)
         self._job.failed.connect(self._on_failure)
@@ -132,23 +138,26 @@ def answer(
     evidence: Evidence,
     targets: Sequence[str],
     priors: Sequence[str],
-    others: Sequence[str],
+    others: Sequence[Sequence[str]],
 ) -> Iterator[Batch]:
-    """P(e) with the targets' posteriors, then some priors, then the other posteriors in order."""
+    """P(e) with the targets' posteriors, then some priors, then each group of the others."""
     inference = resident_inference(network, ordering, evidence)
     log10_evidence = _log10_evidence(inference)
     yield Batch(log10_evidence, dict(inference.posteriors_within_budget(targets)))
     if priors:
         beliefs = kept(_without_evidence, network).posteriors_within_budget(priors)
         yield Batch(log10_evidence, priors=dict(beliefs))
-    batch, sent = Batch(log10_evidence), time.monotonic()
-    for done, (variable, belief) in enumerate(inference.posteriors_within_budget(others), 1):
-        batch.posteriors[variable] = belief
-        if time.monotonic() > sent + BATCH_SECONDS:
-            yield batch
-            checkpoint("Computing posteriors", done / len(others))
-            batch, sent = Batch(log10_evidence), time.monotonic()
-    yield batch
+    done, total = 0, sum(map(len, others))
+    for group in filter(None, others):
+        batch, sent = Batch(log10_evidence), time.monotonic()
+        for variable, belief in inference.posteriors_within_budget(group):
+            batch.posteriors[variable] = belief
+            done += 1
+            if time.monotonic() > sent + BATCH_SECONDS:
+                yield batch
+                checkpoint("Computing posteriors", done / total)
+                batch, sent = Batch(log10_evidence), time.monotonic()
+        yield batch
 
 
 def resident_inference(

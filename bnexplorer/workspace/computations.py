@@ -74,8 +74,7 @@ class Computations:
     def warm_up(self) -> None:
         """Start the workers that a first network needs, side by side and not one after another."""
         for lane in (self.answers.lane, self.layout.lane, self.race.lane):
-            if not lane.busy:
-                lane.submit(_load_modules)
+            lane.run_if_idle(_load_modules)
 
     @property
     def settled(self) -> bool:
@@ -97,8 +96,8 @@ class Computations:
         """Idle workers would hold on to their engines for a network that is no longer open."""
         if change.opened:
             for lane in self.lanes.values():
-                if lane.started and not lane.busy:
-                    lane.submit(forget)
+                if lane.started:
+                    lane.run_if_idle(forget)
 
     def _let_race_run(self) -> None:
         self.race.set_enabled(not self.answers.pending)

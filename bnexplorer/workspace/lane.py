@@ -83,12 +83,14 @@ class Lane:
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Job:
         """Run `function(*arguments)` in place of whatever the lane is doing."""
         self.cancel()
-        job = self._job = Job(function, arguments)
-        job.active = not self._closed
-        self._wanted.value = job.ticket
-        self._queue.put(job)
+        job = self._enqueue(Job(function, arguments))
         self.submitted.emit(job)
         return job
+
+    def run_if_idle(self, chore: Callable[[], None]) -> None:
+        """Housekeeping, which replaces nothing and is not announced."""
+        if not self.busy:
+            self._enqueue(Job(chore, ()))
 
     def cancel(self) -> None:
         self._wanted.value = 0
@@ -104,6 +106,12 @@ class Lane:
         if worker := self._worker:
             worker.process.kill()
         self._courier.join()
+
+    def _enqueue(self, job: Job) -> Job:
+        job.active = not self._closed
+        self._job, self._wanted.value = job, job.ticket
+        self._queue.put(job)
+        return job
 
     def _carry_jobs(self) -> None:
         """The courier thread: starting, pickling and waiting all stay off the loop's thread."""

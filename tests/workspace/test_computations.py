@@ -67,7 +67,7 @@ def test_a_costly_variable_is_marked_while_the_others_are_answered():
         table = rng.dirichlet([1, 1], size=144 * 2 ** len(last))
         nodes.append(Node(f"c{i}-{j}", ["0", "1"], [f"r{i}", f"r{j}", *last], table))
         last = [nodes[-1].name]
-    batches = answer(Network(nodes), None, Evidence(), last, [], ["r0"])
+    batches = answer(Network(nodes), None, Evidence(), last, [], [["r0"]])
     posteriors = {name: belief for batch in batches for name, belief in batch.posteriors.items()}
     assert isinstance(posteriors[last[0]], TooLarge)
     np.testing.assert_allclose(posteriors["r0"], 1 / 12)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import flat_button, label, row
@@ -27,6 +27,7 @@ class Progress(QWidget):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self.cancel = flat_button("Cancel", "Stop this computation", self._cancel_newest)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.setLayout(row(self.activity, self.bar, self.cancel))
         for activity, lane in shell.computations.lanes.items():
             self._watch(activity, lane)
@@ -72,6 +73,8 @@ class Progress(QWidget):
 
 def counts(state: State) -> str:
     network, relevance = state.network, state.relevance
+    if not network.nodes:
+        return ""
     arcs = sum(map(len, network.parents))
     text = f"{plural(len(network.nodes), 'variable')}, {plural(arcs, 'arc')}"
     if relevance is None:

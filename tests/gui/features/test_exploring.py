@@ -7,11 +7,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from bnexplorer.gui.features.status import Progress
 from bnexplorer.model import Evidence, Network, Node
 from bnexplorer.model.display import format_percent
 from bnexplorer.workspace.state import State
 from tests import oracle
 from tests.gui import pointing
+from tests.workspace import jobs
 
 
 def assert_numbers_match_enumeration(user):
@@ -200,3 +202,12 @@ def test_a_feature_can_borrow_the_gestures_and_the_picture(user):
     user.click_state("Smoker", "yes")
     assert "Smoker" in user.state.evidence
     assert user.shell.canvas.figure().display.relevance == user.state.relevance
+
+
+def test_slow_work_shows_its_progress_and_can_be_cancelled(user):
+    progress = user.window.findChild(Progress)
+    job = user.shell.run("Pondering", jobs.work_politely, then=pytest.fail)
+    user.wait_until(lambda: progress.isVisible() and progress.activity.text() == "Working…")
+    assert progress.bar.value() == progress.bar.maximum() / 2
+    user.click(progress.cancel)
+    assert not job.active and not progress.isVisible() and user.message("Pondering") is None

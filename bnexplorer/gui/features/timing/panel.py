@@ -73,11 +73,16 @@ class TimingPanel(QWidget):
 
         shell.workspace.changed.connect(self._on_change)
         shell.watch(lambda: self.plot.set_theme(shell.theme), shell.theme_changed)
+        shell.answers.changed.connect(self._on_answers)
         shell.watch(self._refresh, self._race.changed, shell.theme_changed)
 
     def _on_change(self, change: Change) -> None:
         if change.touches("structure"):
             self.plot.forget()
+
+    def _on_answers(self) -> None:
+        if self._race.pending:
+            self._race.changed.emit_within_grace()  # It may have stopped waiting.
 
     def _refresh(self) -> None:
         race, theme = self._race.result, self._shell.theme
@@ -96,8 +101,13 @@ class TimingPanel(QWidget):
         self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "Memory", None)
         self.plot.setVisible(bool(self.plot.races) or self._race.pending)
         self.verdict.setText(summary.verdict(race) if race else "")
-        self.compilation.setText(summary.compilation(race) if race else "")
+        self.compilation.setText(summary.compilation(race) if race else self._progress())
         set_role(self.verdict, "error" if race and race.agree is False else "heading")
+
+    def _progress(self) -> str:
+        if not self._race.pending:
+            return ""
+        return "Waiting for the posteriors…" if self._shell.answers.pending else "Timing…"
 
     def _why_empty(self) -> str:
         if isinstance(self._race.error, ImpossibleEvidence):
