@@ -69,6 +69,8 @@ class Setup:
     compile_seconds: float
     largest_clique: int
     """In cells."""
+    shrunk: bool = False
+    """Whether the grid that was asked for had to shrink."""
 
 
 @dataclass

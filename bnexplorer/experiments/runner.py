@@ -42,9 +42,9 @@ def stream(network: Network, settings: Settings) -> Iterator[Setup | Trial]:
 class Bench:
     """A network, compiled and ready for trials."""
 
-    def __init__(self, network: Network, settings: Settings) -> None:
+    def __init__(self, network: Network, wanted: Settings) -> None:
         self._network = network
-        self._settings = settings = settings.fitted(network)
+        self._settings = settings = wanted.fitted(network)
         self._budget = settings.memory_cap or default_budget()
         checkpoint("Compiling the clique tree")
         began = perf_counter()
@@ -53,7 +53,13 @@ class Bench:
         seconds = perf_counter() - began
         largest = max(map(tree.cells, range(len(tree.cliques))))
         self.setup = Setup(
-            network.name, len(network.nodes), settings, self._budget, seconds, largest
+            network.name,
+            len(network.nodes),
+            settings,
+            self._budget,
+            seconds,
+            largest,
+            settings != wanted,
         )
 
     def trials(self) -> Iterator[Trial]:

@@ -116,6 +116,7 @@ def caption(results: Results) -> str:
     sentences = [
         f"{setup.network or 'The network'}: {plural(settings.sets, 'set')} per situation, "
         f"seed {settings.seed}, {settings.heuristic.label.lower()}.",
+        "The grid was shrunk to fit." if setup.shrunk else "",
         "" if results.complete else done,
         *(_refusals(results, engine) for engine in Engine),
         _disagreement(results),

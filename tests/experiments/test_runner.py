@@ -10,7 +10,7 @@ from bnexplorer.experiments.results import Cost, Engine, Experiment, Measure, Se
 from bnexplorer.experiments.runner import run, stream
 from bnexplorer.experiments.sampling import Questions
 from bnexplorer.experiments.settings import Settings, parse_counts
-from bnexplorer.experiments.summary import conclusions, mean
+from bnexplorer.experiments.summary import caption, conclusions, mean
 from bnexplorer.experiments.table import as_csv
 from bnexplorer.inference.ctp import CliqueTreePropagation
 from bnexplorer.inference.ve import VariableElimination
@@ -33,6 +33,7 @@ def operations(trials):
 
 def test_a_run_covers_the_grid_and_the_engines_agree(results):
     assert results.complete
+    assert "shrunk" not in caption(results)
     assert len(results.trials) == 2 * 4 * 3 + 7
     assert [t.number for t in results.cell(Experiment.CHANGING, 4, 5)] == [1, 2, 3]
     assert "The engines agree in all 24 trials compared." in conclusions(results)
@@ -92,6 +93,7 @@ def test_the_grid_shrinks_and_no_observation_is_impossible(variables):
     results = run(random_network(variables, variables, zeros=0.5), Settings(sets=2, ve_queries=9))
     settings = results.setup.settings
     assert settings.observations[-1] + settings.queries[-1] == variables - 1
+    assert "shrunk" in caption(results)
     assert results.complete
     assert max(trial.difference or 0 for trial in results.trials) < 1e-9
 
