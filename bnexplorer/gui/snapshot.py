@@ -26,6 +26,7 @@ def save_window(state: State, title: str, path: Path, theme: str = "light") -> N
             wait_until_settled(shell)
             if shell.answers.error:
                 raise shell.answers.error
+            shell.banner.clear()
             save_widget(shell.window, path)
         finally:
             shell.window.close()

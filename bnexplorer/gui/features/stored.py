@@ -33,9 +33,9 @@ def install(shell: Shell) -> None:
         reminder.setText(plural(count, "repair"))
         reminder.setVisible(count > 0)
         if not change.opened:
+            # The user has begun work, and needs the legend. Both offers stay in the menus.
             shell.banner.dismiss("repairs")
-            if change.touches("evidence"):
-                shell.banner.dismiss("cases")
+            shell.banner.dismiss("cases")
             return
         if count:
             text = f"Reading this file took {plural(count, 'repair')}."
