@@ -1,5 +1,6 @@
 """Exact inference and exploration for discrete Bayesian networks."""
 
+from bnexplorer.experiments.generator import Recipe, generate
 from bnexplorer.formats import load, save
 from bnexplorer.graphs.relevance import relevance
 from bnexplorer.inference.api import Inference
@@ -33,9 +34,11 @@ __all__ = [
     "Network",
     "Node",
     "Observed",
+    "Recipe",
     "RuledOut",
     "TooLarge",
     "UnknownName",
+    "generate",
     "load",
     "relevance",
     "save",

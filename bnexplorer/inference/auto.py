@@ -12,6 +12,7 @@ From the cheapest questions to the dearest, it uses
 from collections.abc import Iterator, Sequence
 
 from bnexplorer.graphs.relevance import ancestral_set
+from bnexplorer.inference.collector import collector_paused
 from bnexplorer.inference.cost import cost_models
 from bnexplorer.inference.engine import Answer, Engine
 from bnexplorer.inference.hard import HardQuestion, answer_in_groups
@@ -22,9 +23,11 @@ from bnexplorer.model import Finding, Network, Table, TooLarge
 
 # The thresholds weigh a tree's arithmetic against the fixed time of its variables.
 _ARITHMETIC_THAT_PRUNING_REPAYS = 2
-_ARITHMETIC_THAT_A_SEARCH_REPAYS = 8
-# Work on the whole network is worth it for a question that involves this share of it.
-_WIDE = 1 / 3
+_ARITHMETIC_THAT_A_SEARCH_REPAYS = 2
+# Work on the whole network is worth it for a question that involves this share of it, and
+# for any question if there are few variables.
+_WIDE = 0.6
+_QUICKLY_COMPILED = 200
 
 
 class Auto(Engine):
@@ -71,7 +74,8 @@ class Auto(Engine):
             answer = self._whole.solve(targets)
         else:
             relevant = ancestral_set(self.network, self.findings.informed.union(targets))
-            if len(relevant) >= _WIDE * len(self.network.nodes):
+            variables = len(self.network.nodes)
+            if variables <= _QUICKLY_COMPILED or len(relevant) >= _WIDE * variables:
                 self._standing.improve()
                 self._consider_whole_tree(len(relevant))
             if self._whole and self._suits_whole_tree(len(relevant)):
@@ -89,13 +93,15 @@ class Auto(Engine):
 
     def _suits_whole_tree(self, variables: int) -> bool:
         return not self._outweighs(
-            self._standing.ordering.cells, _ARITHMETIC_THAT_PRUNING_REPAYS, variables
+            self._standing.operations, _ARITHMETIC_THAT_PRUNING_REPAYS, variables
         )
 
+    @collector_paused()
     def _consider_whole_tree(self, variables: int) -> None:
         if not self._whole and self._suits_whole_tree(variables):
-            self._whole = WholeTree.within(self.budget, self.findings, self._standing.ordering)
+            self._whole = WholeTree.within(self.budget, self.findings, self._standing)
 
+    @collector_paused()
     def _solve_pruned(self, relevant: set[int], targets: Sequence[int]) -> Answer | None:
         if self._standing.is_hopeless:
             return None

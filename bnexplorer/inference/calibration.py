@@ -24,6 +24,7 @@ from bnexplorer.model.progress import checkpoint
 MOST_CELLS = 3 * 10**8
 FEWEST_NETWORKS = 4
 _REPEATS = 3
+_REFINING_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,6 @@ class Run:
     features: Features
     width: int
     operations: int
-    bucket_operations: int
-    """The count that charges a bucket's cells once for each of its functions."""
     seconds: float
 
 
@@ -49,14 +48,14 @@ def measure(network: Network, budget: int) -> Iterator[Run]:
         checkpoint()
         if cells <= MOST_CELLS and (plan := _plan(network, ordering)).fits(budget):
             seconds = min(_time(plan) for _ in range(_REPEATS))
-            yield Run(features, ordering.width, cells, ordering.operations(scopes), seconds)
+            yield Run(features, ordering.width, ordering.operations(scopes), seconds)
 
 
 def _plan(network: Network, ordering: Ordering) -> Plan:
     findings, sizes = Findings(network), network.sizes
     leaves = [Branch.leaf(findings.table(v)) for v in range(len(sizes))]
     uncertain = [v for v in ordering.variables if sizes[v] > 1]
-    tree = JoinTree(refined_tree(leaves, uncertain, sizes, seconds=0))
+    tree = JoinTree(refined_tree(leaves, uncertain, sizes, _REFINING_SECONDS))
     return Plan(map(tree.marginal, uncertain), retain=1 << 16)
 
 
@@ -67,16 +66,18 @@ def _time(plan: Plan) -> float:
 
 
 def fit(runs: Sequence[Run]) -> CostModels:
-    """Least squares on relative error, since the times span five orders of magnitude."""
-    seconds = np.array([run.seconds for run in runs])
+    """Least squares on the logarithm of the time, which spans five orders of magnitude."""
+    logs = np.log([run.seconds for run in runs])
     design = np.array([run.features.design_row(run.width) for run in runs])
-    beta = np.linalg.lstsq(design, np.log(seconds))[0]
-    counts = np.array([[run.features.variables, run.operations] for run in runs]) / seconds[:, None]
-    scale = counts.max(axis=0)
-    times = np.linalg.lstsq(counts / scale, np.ones(len(runs)))[0] / scale
-    if times.min() <= 0:
-        raise BNExplorerError("These networks are too alike to fit; add both easy and hard ones.")
-    return CostModels(WidthModel(beta.tolist()), OperationModel(*times.tolist()))
+    beta = np.linalg.lstsq(design, logs)[0]
+    # Once the ratio of the two times is given, the best scale is a mean, so try every ratio.
+    ratios = np.geomspace(1e2, 1e7, 1000)
+    variables, operations = np.array([[r.features.variables, r.operations] for r in runs], float).T
+    residuals = logs - np.log(ratios[:, None] * variables + operations)
+    best = residuals.var(axis=1).argmin()
+    per_operation = math.exp(residuals[best].mean())
+    by_operations = OperationModel(float(ratios[best]) * per_operation, per_operation)
+    return CostModels(WidthModel(beta.tolist()), by_operations)
 
 
 def held_out_errors(runs_by_network: Sequence[Sequence[Run]]) -> tuple[float, float]:

@@ -1,9 +1,7 @@
 """VE against CTP on the same question, click after click."""
 
-import gc
 import statistics
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 
@@ -13,6 +11,7 @@ from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.graphs.ordering import Heuristic
 from bnexplorer.graphs.relevance import relevance
 from bnexplorer.inference.budget import default_budget
+from bnexplorer.inference.collector import collector_paused
 from bnexplorer.inference.ctp import CliqueTreePropagation, Port
 from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import Evidence, Network, Table, TooLarge
@@ -52,18 +51,6 @@ class Race:
     @property
     def agree(self) -> bool | None:
         return None if self.difference is None else self.difference <= AGREEMENT
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Keep the garbage collector's pauses out of a timing, as `timeit` does."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Comparison:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import chain
 from random import Random
 from time import perf_counter
+from typing import NamedTuple
 
 from bnexplorer.graphs.moral import families
 from bnexplorer.graphs.ordering import Heuristic, Ordering
@@ -21,10 +22,23 @@ BINS_PER_DOUBLING = 4
 
 
 class Measure(StrEnum):
-    """What an ordering is judged by, and so which model predicts its compute time."""
+    """What makes an ordering the best. Width also chooses the model that predicts from width."""
 
     OPERATIONS = "operations"
     WIDTH = "width"
+    CELLS = "cells"
+
+
+class Size(NamedTuple):
+    """An ordering by each measure."""
+
+    operations: int
+    width: int
+    cells: int
+
+    @classmethod
+    def of(cls, ordering: Ordering, scopes: Sequence[Collection[int]]) -> "Size":
+        return cls(ordering.operations(scopes), ordering.width, ordering.cells)
 
 
 @dataclass(frozen=True)
@@ -45,9 +59,9 @@ class Iteration:
     number: int
     seconds: float
     """The search time so far."""
-    width: int
-    operations: int
+    size: Size
     outcome: int
+    """The class that it falls in: its width, or the bin of its operation count."""
     improved: bool
     compute_seconds: float
     """The time that the best ordering so far is predicted to take, over all the queries."""
@@ -57,42 +71,44 @@ class Iteration:
 class Referee:
     """Applies the stopping rule to a search's results, whether live or recorded."""
 
-    def __init__(self, features: Features, bound: Ordering, settings: SearchSettings) -> None:
+    def __init__(self, features: Features, bound: Size, settings: SearchSettings) -> None:
         self._features, self._settings = features, settings
-        self._models = cost_models()
-        self._lowest = self._outcome(bound.width, bound.cells)
+        self._by_width = settings.measure is Measure.WIDTH
+        self._lowest = self._outcome(bound)
         self._arrivals: Arrivals | None = None
-        self._best = (math.inf, math.inf)
+        self._best = bound
 
-    def record(self, width: int, operations: int, seconds: float) -> Iteration:
-        outcome = self._outcome(width, operations)
+    def record(self, size: Size, seconds: float) -> Iteration:
+        outcome = self._outcome(size)
+        improved = self._arrivals is None or self._score(size) < self._score(self._best)
+        if improved:
+            self._best = size
         if self._arrivals is None:
             classes = range(min(self._lowest, outcome), outcome + 1)
             self._arrivals = Arrivals(self._settings.prior, classes)
         self._arrivals.record(outcome, seconds)
-        score = width if self._by_width else operations, operations
-        if improved := score < self._best:
-            self._best = score
-        compute = self._seconds(self._best[0])
+        compute = self._seconds(self._best.width if self._by_width else self._best.operations)
         verdict = judge(self._arrivals, compute, self._class_seconds)
-        number = self._arrivals.iterations
-        return Iteration(number, seconds, width, operations, outcome, improved, compute, verdict)
+        return Iteration(
+            self._arrivals.iterations, seconds, size, outcome, improved, compute, verdict
+        )
 
-    @property
-    def _by_width(self) -> bool:
-        return self._settings.measure is Measure.WIDTH
+    def _score(self, size: Size) -> tuple[int, Size]:
+        return getattr(size, self._settings.measure), size
 
-    def _outcome(self, width: int, operations: int) -> int:
-        return width if self._by_width else int(BINS_PER_DOUBLING * math.log2(operations or 1))
+    def _outcome(self, size: Size) -> int:
+        if self._by_width:
+            return size.width
+        return int(BINS_PER_DOUBLING * math.log2(size.operations or 1))
 
     def _class_seconds(self, outcome: int) -> float:
         return self._seconds(outcome if self._by_width else 2 ** (outcome / BINS_PER_DOUBLING))
 
     def _seconds(self, amount: float) -> float:
         if self._by_width:
-            each = self._models.by_width.seconds(self._features, int(amount))
+            each = cost_models().by_width.seconds(self._features, int(amount))
         else:
-            each = self._models.by_operations.seconds(self._features.variables, amount)
+            each = cost_models().by_operations.seconds(self._features.variables, amount)
         return self._settings.queries * each
 
 
@@ -112,8 +128,12 @@ class OrderingSearch(Iterator[Iteration]):
         self.settings = settings = settings or SearchSettings()
         self.space = space = OrderingSpace(scopes, sizes)
         self.features = Features.of(scopes, sizes)
-        self.best = space.first
-        self._referee = Referee(self.features, space.prefix, settings)
+        self._scopes = scopes
+        self.best, self.best_size = space.first, Size.of(space.first, scopes)
+        prefix = space.prefix
+        self.bound = Size(prefix.cells, prefix.width, prefix.cells)
+        """What every ordering needs at least, for the simplicial variables."""
+        self._referee = Referee(self.features, self.bound, settings)
         rng = Random(settings.seed)
         if settings.heuristic is None:
             self._orderings: Iterator[Ordering] = chain([space.first], space.improve(rng))
@@ -129,10 +149,11 @@ class OrderingSearch(Iterator[Iteration]):
         checkpoint()
         began = perf_counter()
         ordering = next(self._orderings)
+        size = Size.of(ordering, self._scopes)
         self._seconds += perf_counter() - began
-        iteration = self._referee.record(ordering.width, ordering.cells, self._seconds)
+        iteration = self._referee.record(size, self._seconds)
         if iteration.improved:
-            self.best = ordering
+            self.best, self.best_size = ordering, size
         return iteration
 
     def run(self, most_seconds: float = math.inf) -> Ordering:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from platformdirs import user_config_path
 
-from bnexplorer.graphs.ordering import Ordering
 from bnexplorer.model import FormatError
 
 _BEYOND_REACH = 10**200  # keeps astronomical counts within floats
@@ -63,9 +62,6 @@ class OperationModel:
     def seconds(self, variables: int, operations: float) -> float:
         return self.per_variable * variables + self.arithmetic_seconds(operations)
 
-    def ordering_seconds(self, ordering: Ordering) -> float:
-        return self.seconds(len(ordering.variables), ordering.cells)
-
 
 @dataclass(frozen=True)
 class CostModels:
@@ -78,8 +74,8 @@ class CostModels:
 
 # Fitted by `bnexplorer calibrate`; docs/orderings.md gives the networks and the errors.
 SHIPPED = CostModels(
-    WidthModel((-13.0, 0.8, 1.5, 0.0, 0.2, 0.3)),
-    OperationModel(per_variable=1.2e-5, per_operation=2e-9),
+    WidthModel((-13.682, 1.024, -0.029, -0.003, 0.415, 0.12)),
+    OperationModel(per_variable=8.6e-06, per_operation=2.1e-10),
 )
 
 

@@ -10,7 +10,7 @@ from bnexplorer.graphs.clique_tree import CliqueTree
 from bnexplorer.inference.engine import Engine
 from bnexplorer.inference.factor import Factor, product, sum_product
 from bnexplorer.inference.plan import BYTES_PER_CELL, Plan, Step, Work, refuse_if_hopeless
-from bnexplorer.inference.solver import Solver
+from bnexplorer.inference.solver import Reading, Solver
 from bnexplorer.model import Finding, Network, Table
 from bnexplorer.model.progress import checkpoint
 
@@ -114,7 +114,9 @@ class CliqueTreePropagation(Engine):
         messages = [message.step.result for message in propagation.sent.values()]
         plan = Plan([*messages, result], known=self._solver.tables)
         try:
-            [distribution], [log_total] = self._solver.solve(plan, [result], self._stored_bytes)
+            [distribution], [log_total] = self._solver.solve(
+                plan, Reading([result]), self._stored_bytes
+            )
         except BaseException:
             self._solver.forget([*plan.given, *plan.contractions])
             raise

@@ -4,11 +4,16 @@ import numpy as np
 
 from bnexplorer.inference.arithmetic import SUM_PRODUCT, Arithmetic
 from bnexplorer.inference.factor import Factor, Source
+from bnexplorer.inference.layout import Form, View
 from bnexplorer.inference.plan import Plan
 from bnexplorer.model import Table
 from bnexplorer.model.progress import checkpoint
 
 _OPERATIONS_WORTH_A_CHECKPOINT = 1 << 20
+
+# glibc returns freed tables to the system, and each new one is then faulted in page by page. It
+# stops doing that for sizes up to the largest block that it has seen freed, so show it one.
+np.empty(31 << 20, dtype=np.uint8)
 
 
 class Executor:
@@ -32,6 +37,7 @@ class Executor:
         """Compute whatever in the plan is not at hand."""
         tables, releases = self.tables, plan.releases
         multiply, matmul = self.arithmetic.multiply, self.arithmetic.matmul
+        entrywise, left_first = Form.ENTRYWISE, Form.LEFT_FIRST
         for factor in plan.given:
             if factor not in tables:
                 given = factor.table if isinstance(factor, Source) else np.ones(factor.cells)
@@ -39,17 +45,23 @@ class Executor:
         for c in plan.contractions:
             if c in tables:
                 continue
-            left, right, sums, _, _, _, operations, _ = c.layout
+            left, right, form, _, _, _, operations, _ = c.layout
             if operations > _OPERATIONS_WORTH_A_CHECKPOINT:
                 checkpoint()
-            # Written out twice, since a call would cost as much as most of these products.
-            a = tables[c.left]
-            axes, permutation, shape = left
-            a = (a.reshape(axes).transpose(permutation) if permutation else a).reshape(shape)
-            b = tables[c.right]
-            axes, permutation, shape = right
-            b = (b.reshape(axes).transpose(permutation) if permutation else b).reshape(shape)
-            tables[c] = matmul(b, a) if sums else multiply(a, b)
+            a, b = _read(tables[c.left], left), _read(tables[c.right], right)
+            if form is entrywise:
+                tables[c] = multiply(a, b)
+            else:
+                tables[c] = matmul(a, b) if form is left_first else matmul(b, a)
             if c in releases:
                 for factor in releases[c]:
                     del tables[factor]
+
+
+def _read(table: Table, view: View) -> Table:
+    axes, permutation, shape, gather = view
+    if gather is not None:
+        return table.take(gather)
+    if permutation:
+        table = table.reshape(axes).transpose(permutation)
+    return table.reshape(shape)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from bnexplorer.graphs.moral import interaction_graph
 from bnexplorer.graphs.ordering import Ordering, follow
 from bnexplorer.graphs.relevance import ancestral_set, requisite_tables
+from bnexplorer.inference.collector import collector_paused
 from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
 from bnexplorer.inference.conditioning import Conditioning
 from bnexplorer.inference.cost import cost_models
@@ -19,7 +20,7 @@ from bnexplorer.model.progress import checkpoint
 # A first greedy ordering is often far from the best, so the rule needs a bolder prior here.
 _SEARCH = SearchSettings(queries=1, prior=0.2)
 _MOST_SEARCH_SECONDS = 10
-_REFINING_SHARE = 0.05
+_REFINING_SHARE = 0.15
 _MOST_REFINING_SECONDS = 2
 _MOST_REFINING_SECONDS_PER_SLICE = 0.05
 _SECONDS_WORTH_DIVIDING = 0.2
@@ -39,18 +40,22 @@ class HardQuestion:
         self._search = OrderingSearch(scopes, sizes, _SEARCH)
         graph = interaction_graph(scopes)
         self._inherited = follow(graph, sizes, [v for v in standing if v in graph])
+        self._inherited_operations = self._inherited.operations(scopes)
 
     @property
     def ordering(self) -> Ordering:
-        return min(self._inherited, self._search.best, key=lambda ordering: ordering.cells)
+        found_better = self._search.best_size.operations < self._inherited_operations
+        return self._search.best if found_better else self._inherited
 
     @property
     def seconds(self) -> float:
-        return cost_models().by_operations.ordering_seconds(self.ordering)
+        operations = min(self._search.best_size.operations, self._inherited_operations)
+        return cost_models().by_operations.seconds(len(self._tables), operations)
 
     def about(self, targets: Sequence[int]) -> "HardQuestion":
         return HardQuestion(self.trees, targets, self._standing)
 
+    @collector_paused()
     def solve(self) -> Answer:
         trees = self.trees
         refuse_if_hopeless(self.ordering, trees.budget)

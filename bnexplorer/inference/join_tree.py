@@ -6,7 +6,7 @@ posterior of any of those.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 
 from bnexplorer.inference.factor import ONE, Factor, pair_off, product
@@ -130,6 +130,10 @@ class JoinTree:
                 branches.append(child)
             for v in branch.summed:
                 self._summing[v] = branch
+
+    @property
+    def variables(self) -> Set[int]:
+        return self._summing.keys()
 
     @property
     def totals(self) -> list[Factor]:

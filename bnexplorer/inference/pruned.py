@@ -61,8 +61,13 @@ class PrunedTrees:
 
     def solve(self, plan: Plan, targets: Sequence[int]) -> Answer:
         """Run the plan that was just made for these targets."""
-        self._retained_bytes += plan.retained_bytes
-        tables, logs = self._solver.solve(plan)
+        # Only the way up, to the totals, can serve another question.
+        upward = Plan(plan.outputs[len(targets) :], self._solver.tables, plan.retain)
+        self._retained_bytes += upward.retained_bytes
+        try:
+            tables, logs = self._solver.solve(plan)
+        finally:
+            self._solver.forget(set(plan.contractions).difference(upward.contractions))
         return Answer(tables[: len(targets)], sum(logs[len(targets) :].tolist()))
 
     @property

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
@@ -15,6 +15,18 @@ from bnexplorer.model import ImpossibleEvidence, Table, TooLarge
 # No entry of any table exceeds 1, so all that underflow can lose adds up to about 1e-300.
 # Beside a total above this floor that is nothing. Below it, the plan is run again in logarithms.
 _TRUSTED_TOTAL = 1e-150
+_BELOW_ONE = math.nextafter(1, 0)
+
+
+class Reading:
+    """Which outputs to read, and where each distribution lies once they are laid end to end."""
+
+    def __init__(self, factors: Sequence[Factor], lengths: Sequence[int] | None = None) -> None:
+        self.factors = factors
+        lengths = [factor.cells for factor in factors] if lengths is None else lengths
+        bounds = [0, *accumulate(lengths)]
+        self.lengths, self.starts = np.array(lengths), np.array(bounds[:-1])
+        self.slices = list(map(slice, bounds, bounds[1:]))
 
 
 class Solver:
@@ -28,33 +40,34 @@ class Solver:
         self.tables = self._linear.tables
 
     def solve(
-        self, plan: Plan, wanted: Sequence[Factor] | None = None, held_bytes: int = 0
+        self, plan: Plan, reading: Reading | None = None, held_bytes: int = 0
     ) -> tuple[list[Table], Table]:
-        """Each wanted output normalised and flat, and the natural logarithm of each one's total.
+        """Each output normalised and flat, and the natural logarithm of each one's total.
 
         A total of zero raises `ImpossibleEvidence`.
         """
         if not plan.fits(self.budget - held_bytes):
             raise TooLarge(held_bytes + plan.peak_bytes, self.budget)
-        wanted = plan.outputs if wanted is None else wanted
-        if not wanted:
+        reading = reading or Reading(plan.outputs)
+        if not reading.factors:
             return [], np.zeros(0)
-        self._linear.run(plan)
-        # One pass over all the outputs end to end: there may be thousands, each tiny.
-        lengths = [factor.cells for factor in wanted]
-        bounds = [0, *accumulate(lengths)]
-        starts = np.array(bounds[:-1])
-        entries = np.concatenate([self.tables[factor] for factor in wanted], axis=None)
-        totals, scale = np.add.reduceat(entries, starts), np.zeros(len(wanted))
+        # All the outputs are handled as one array: there may be thousands, each tiny.
+        starts, lengths = reading.starts, reading.lengths
+        entries = _read(self._linear, plan, reading)
+        totals, scale = np.add.reduceat(entries, starts), np.zeros(len(starts))
         if totals.min() < _TRUSTED_TOTAL:
-            entries = self._in_logarithms(plan, wanted)
+            again = Plan(plan.outputs, self._logarithmic.tables, plan.retain)
+            entries = _read(self._logarithmic, again, reading)
             scale = np.maximum.reduceat(entries, starts)
             if scale.min() == -math.inf:
                 raise ImpossibleEvidence
             entries = np.exp(entries - scale.repeat(lengths))
             totals = np.add.reduceat(entries, starts)
         entries /= totals.repeat(lengths)
-        return [entries[start:end] for start, end in pairwise(bounds)], np.log(totals) + scale
+        # Rounding must not make a state certain while another is still possible.
+        doubtful = np.add.reduceat(np.sign(entries), starts) > 1
+        np.minimum(entries, _BELOW_ONE, out=entries, where=doubtful.repeat(lengths))
+        return list(map(entries.__getitem__, reading.slices)), np.log(totals) + scale
 
     def forget(self, factors: Iterable[Factor]) -> None:
         for factor in factors:
@@ -75,7 +88,7 @@ class Solver:
         twin._logarithmic.tables.update(self._logarithmic.tables)
         return twin
 
-    def _in_logarithms(self, plan: Plan, wanted: Sequence[Factor]) -> Table:
-        executor = self._logarithmic
-        executor.run(Plan(plan.outputs, executor.tables, plan.retain))
-        return np.concatenate([executor.tables[factor] for factor in wanted], axis=None)
+
+def _read(executor: Executor, plan: Plan, reading: Reading) -> Table:
+    executor.run(plan)
+    return np.concatenate([executor.tables[factor] for factor in reading.factors], axis=None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bnexplorer.graphs.moral import moral_graph
+from bnexplorer.graphs.moral import families, interaction_graph
 from bnexplorer.graphs.ordering import Ordering, find_ordering, follow
 from bnexplorer.inference.compilation import OrderingSearch
 from bnexplorer.inference.cost import cost_models
@@ -10,7 +10,7 @@ from bnexplorer.inference.plan import HOPELESS_CELLS
 from bnexplorer.model import Network
 
 # Someone is waiting for the first answer, so the search has less time than its rule would give it.
-_UNNOTICED_SECONDS = 0.02
+_UNNOTICED_SECONDS = 0.008
 _SHARE_OF_ONE_QUERY = 0.2
 _MOST_SECONDS = 0.3
 
@@ -21,21 +21,22 @@ class StandingOrdering:
     def __init__(self, network: Network, given: Sequence[int] | None) -> None:
         self._network = network
         self._settled = given is not None
-        graph, sizes = moral_graph(network), network.sizes
+        self._families = families(network)
+        graph, sizes = interaction_graph(self._families), network.sizes
         self._adopt(find_ordering(graph, sizes) if given is None else follow(graph, sizes, given))
 
     def improve(self) -> None:
         if self._settled or self.is_hopeless:
             return
         model = cost_models().by_operations
-        seconds = model.arithmetic_seconds(self.ordering.cells)
+        seconds = model.arithmetic_seconds(self.operations)
         # A query also has a fixed cost, beside which a little arithmetic is not worth saving.
-        if seconds > model.seconds(len(self.rank), 0) / 4:
+        if seconds > model.seconds(len(self.rank), 0) / 10:
             limit = min(_UNNOTICED_SECONDS + _SHARE_OF_ONE_QUERY * seconds, _MOST_SECONDS)
-            self._adopt(OrderingSearch.of(self._network).run(limit))
+            self._adopt(OrderingSearch(self._families, self._network.sizes).run(limit))
         self._settled = True
 
     def _adopt(self, ordering: Ordering) -> None:
-        self.ordering = ordering
+        self.ordering, self.operations = ordering, ordering.operations(self._families)
         self.rank = {v: place for place, v in enumerate(ordering.variables)}
         self.is_hopeless = ordering.cells > HOPELESS_CELLS

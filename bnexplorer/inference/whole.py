@@ -2,36 +2,50 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from bnexplorer.graphs.ordering import Ordering
+from bnexplorer.inference.clusters import ClusteredTree
 from bnexplorer.inference.cost import cost_models
 from bnexplorer.inference.engine import Answer
 from bnexplorer.inference.factor import ONE, Factor, Source, product
 from bnexplorer.inference.findings import Findings
-from bnexplorer.inference.join_tree import Branch, JoinTree
+from bnexplorer.inference.join_tree import Branch
+from bnexplorer.inference.layout import gathering
 from bnexplorer.inference.plan import BYTES_PER_CELL, Plan
 from bnexplorer.inference.refinement import refined_tree
-from bnexplorer.inference.solver import Solver
+from bnexplorer.inference.solver import Reading, Solver
+from bnexplorer.inference.standing import StandingOrdering
 
-_REFINING_QUERIES = 10
+_REFINING_QUERIES = 30
 _UNNOTICED_SECONDS = 0.005
+
+
+class _Prepared(NamedTuple):
+    """The part of the plan that some groups of variables need, and where each one's answer lies."""
+
+    groups: set[tuple[int, ...]]
+    plan: Plan
+    reading: Reading
+    place: dict[int, int]
 
 
 class WholeTree:
     """Every variable has an evidence factor, so a finding changes numbers but never the plan."""
 
     @classmethod
-    def within(cls, budget: int, findings: Findings, ordering: Ordering) -> "WholeTree | None":
+    def within(
+        cls, budget: int, findings: Findings, standing: StandingOrdering
+    ) -> "WholeTree | None":
         """The tree, if it fits the budget with every table kept."""
-        if BYTES_PER_CELL * ordering.cells > budget / 4:
+        if BYTES_PER_CELL * standing.ordering.cells > budget / 4:
             return None
-        tree = cls(findings, ordering, budget)
+        tree = cls(findings, standing, budget)
         return tree if tree.plan.fits(budget / 2) else None
 
-    def __init__(self, findings: Findings, ordering: Ordering, budget: int) -> None:
+    def __init__(self, findings: Findings, standing: StandingOrdering, budget: int) -> None:
         self._findings = findings
         sizes = findings.network.sizes
         self._evidence_factors = {
@@ -44,18 +58,23 @@ class WholeTree:
             Branch.leaf(product(table, self._evidence_factors.get(v, ONE), table.variables))
             for v, table in enumerate(tables)
         ]
-        uncertain = [v for v in ordering.variables if sizes[v] > 1]
-        seconds = cost_models().by_operations.arithmetic_seconds(ordering.cells)
-        effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + seconds)
-        tree = JoinTree(refined_tree(leaves, uncertain, sizes, effort))
-        self._marginals = [tree.marginal(v) if size > 1 else ONE for v, size in enumerate(sizes)]
+        uncertain = [v for v in standing.ordering.variables if sizes[v] > 1]
+        seconds = cost_models().by_operations.arithmetic_seconds(standing.operations)
+        effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + 2 * seconds)
+        tree = ClusteredTree(refined_tree(leaves, uncertain, sizes, effort), sizes)
+        self._readouts = tree.readouts() | {(v,): ONE for v, size in enumerate(sizes) if size == 1}
+        self._group_of = {v: group for group in self._readouts for v in group}
         self._totals = tree.totals
-        self.plan = Plan([*self._marginals, *self._totals], retain=math.inf)
+        self._everything = self._last = self._prepare(self._readouts)
+        self.plan = self._everything.plan
+        quicker = {
+            layout: gathering(layout) for layout in {c.layout for c in self.plan.contractions}
+        }
         self._users: dict[Factor, list[Factor]] = defaultdict(list)
         for c in self.plan.contractions:
+            c.layout = quicker[c.layout]
             self._users[c.left].append(c)
             self._users[c.right].append(c)
-        self._last_plan = self.plan
         self._solver = Solver(budget)
         for v in findings.weights:
             self.update(v)
@@ -67,10 +86,19 @@ class WholeTree:
             self._solver.forget_downstream(source, self._users)
 
     def solve(self, targets: Sequence[int]) -> Answer:
-        wanted = (*map(self._marginals.__getitem__, targets), *self._totals)
-        if 2 * len(targets) > len(self._marginals):
-            self._last_plan = self.plan
-        elif wanted != self._last_plan.outputs:
-            self._last_plan = Plan(wanted, retain=math.inf)
-        tables, logs = self._solver.solve(self._last_plan, wanted)
-        return Answer(tables[: len(targets)], sum(logs[len(targets) :].tolist()))
+        if 2 * len(targets) > len(self._group_of):
+            self._last = self._everything
+        elif self._last.groups != (groups := set(map(self._group_of.__getitem__, targets))):
+            self._last = self._prepare(groups)
+        _, plan, reading, place = self._last
+        tables, logs = self._solver.solve(plan, reading)
+        return Answer([tables[place[v]] for v in targets], sum(logs[len(place) :].tolist()))
+
+    def _prepare(self, groups: Collection[tuple[int, ...]]) -> _Prepared:
+        variables = [v for group in groups for v in group]
+        outputs = [*map(self._readouts.__getitem__, groups), *self._totals]
+        lengths = [self._findings.network.sizes[v] for v in variables] + [1] * len(self._totals)
+        place = {v: index for index, v in enumerate(variables)}
+        return _Prepared(
+            set(groups), Plan(outputs, retain=math.inf), Reading(outputs, lengths), place
+        )

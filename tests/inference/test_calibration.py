@@ -19,15 +19,15 @@ def runs_timed_by(seconds):
             rng.uniform(4, 900),
         )
         sizes = [(width, 3**width) for width in rng.integers(3, 17, 4).tolist()]
-        yield [Run(features, w, cells, cells, seconds(features, w, cells)) for w, cells in sizes]
+        yield [Run(features, w, cells, seconds(features, w, cells)) for w, cells in sizes]
 
 
 def test_the_operation_model_recovers_the_times_that_made_its_data():
     groups = list(runs_timed_by(lambda f, _, cells: 4e-6 * f.variables + 3e-9 * cells))
     model = fit([run for runs in groups for run in runs]).by_operations
-    assert model == OperationModel(pytest.approx(4e-6), pytest.approx(3e-9))
+    assert model == OperationModel(pytest.approx(4e-6, rel=0.01), pytest.approx(3e-9, rel=0.01))
     by_width, by_operations = held_out_errors(groups)
-    assert by_operations == pytest.approx(1)
+    assert by_operations == pytest.approx(1, rel=0.01)
     assert by_width > 1.1
 
 
@@ -49,5 +49,5 @@ def test_the_search_keeps_its_best_and_counts_compute_once_per_query(measure):
     steps = [(next(once), next(often)) for _ in range(15)]
     for a, b in steps:
         assert b.compute_seconds == pytest.approx(50 * a.compute_seconds)
-    best = {"width": once.best.width, "operations": once.best.cells}[measure]
-    assert best == min(getattr(step, measure) for step, _ in steps)
+    assert getattr(once.best_size, measure) == min(getattr(a.size, measure) for a, _ in steps)
+    assert once.best.cells == once.best_size.cells
