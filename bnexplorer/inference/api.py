@@ -12,6 +12,7 @@ from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.ctp import CliqueTreePropagation
 from bnexplorer.inference.engine import Engine
 from bnexplorer.inference.mpe import Explanation, most_probable_explanation
+from bnexplorer.inference.reduction import without_impossible_states
 from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import (
     Evidence,
@@ -53,7 +54,7 @@ class Inference:
         match engine:
             case "auto":
                 given = None if ordering is None else network.permutation(ordering)
-                self._engine = Auto(network, budget, given)
+                self._engine = without_impossible_states(network, lambda n: Auto(n, budget, given))
             case "ve":
                 self._engine = VariableElimination(network, budget, heuristic)
             case "ctp":

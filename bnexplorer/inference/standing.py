@@ -21,8 +21,11 @@ class StandingOrdering:
     def __init__(self, network: Network, given: Sequence[int] | None) -> None:
         self._network = network
         self._settled = given is not None
-        self._families = families(network)
-        graph, sizes = interaction_graph(self._families), network.sizes
+        sizes = network.sizes
+        # A variable with one state is in no factor, so it must not tie the others together.
+        self._families = [[v for v in family if sizes[v] > 1] for family in families(network)]
+        graph = interaction_graph(self._families)
+        given = given and [v for v in given if v in graph]
         self._adopt(find_ordering(graph, sizes) if given is None else follow(graph, sizes, given))
 
     def improve(self) -> None:

@@ -58,10 +58,11 @@ class WholeTree:
             Branch.leaf(product(table, self._evidence_factors.get(v, ONE), table.variables))
             for v, table in enumerate(tables)
         ]
-        uncertain = [v for v in standing.ordering.variables if sizes[v] > 1]
         seconds = cost_models().by_operations.arithmetic_seconds(standing.operations)
         effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + 2 * seconds)
-        tree = ClusteredTree(refined_tree(leaves, uncertain, sizes, effort), sizes)
+        tree = ClusteredTree(
+            refined_tree(leaves, standing.ordering.variables, sizes, effort), sizes
+        )
         self._readouts = tree.readouts() | {(v,): ONE for v, size in enumerate(sizes) if size == 1}
         self._group_of = {v: group for group in self._readouts for v in group}
         self._totals = tree.totals

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bnexplorer import Evidence, Inference, Network, Node, TooLarge
-from bnexplorer.inference import auto, hard, solver
+from bnexplorer.inference import auto, clusters, hard, reduction, solver
 from bnexplorer.model import Cancelled
 from bnexplorer.model.progress import monitored
 from tests import oracle
@@ -19,6 +19,8 @@ SEARCHED = [*PRUNED, (auto, "_ARITHMETIC_THAT_A_SEARCH_REPAYS", -1)]
 DIVIDED = [*SEARCHED, (hard.HardQuestion, "is_cheaper_divided", lambda q: len(q.targets) > 2)]
 LOGARITHMS = [(solver, "_TRUSTED_TOTAL", 2)]
 WAYS = {
+    "whole, in small clusters": [(clusters, "_CLUSTER_CELLS", 12)],
+    "reduced": [(reduction, "_SHARE_OF_ENTRIES_LEFT", 2)],
     "pruned": PRUNED,
     "searched": SEARCHED,
     "divided": [*DIVIDED, (hard, "_SECONDS_WORTH_POSTPONING", 0)],
@@ -30,7 +32,7 @@ WAYS = {
 @pytest.mark.parametrize("way", WAYS)
 @given(seed=st.integers(0, 10**6))
 def test_every_way_agrees_with_enumeration(way, seed):
-    network = oracle.random_network(seed, variables=9, zeros=0.15 * (seed % 2))
+    network = oracle.random_network(seed, variables=9, zeros=0.2 * (seed % 3))
     with pytest.MonkeyPatch.context() as patch:
         for setting in WAYS[way]:
             patch.setattr(*setting)

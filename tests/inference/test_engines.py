@@ -60,3 +60,12 @@ def test_a_tree_over_the_budget_is_refused_with_its_size():
 def test_an_empty_network_has_nothing_to_say(engine):
     inference = Inference(Network(), engine)
     assert (inference.posteriors(), inference.log10_evidence()) == ({}, 0)
+
+
+@every_engine
+def test_rounding_never_makes_a_possible_state_look_ruled_out(engine):
+    sure = Node("sure", STATES, [], [1, 0])
+    nearly = Node("nearly", STATES, [], [1, 1e-30])
+    found = Inference(Network([sure, nearly]), engine).posteriors()
+    assert found["sure"].tolist() == [1, 0]
+    assert found["nearly"][0] < 1

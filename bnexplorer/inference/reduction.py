@@ -1,0 +1,91 @@
+"""Leaving out the states that can never occur, whatever the evidence."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnexplorer.inference.engine import Engine
+from bnexplorer.model import (
+    Finding,
+    ImpossibleEvidence,
+    Likelihood,
+    Network,
+    Observed,
+    Table,
+    TooLarge,
+)
+
+Mask = NDArray[np.bool_]
+
+# Every answer has to be padded out again, so a slight reduction costs more than it saves.
+_SHARE_OF_ENTRIES_LEFT = 0.6
+
+
+def without_impossible_states(network: Network, engine_for: Callable[[Network], Engine]) -> Engine:
+    """An engine for the network, which works on a smaller one if that is much smaller."""
+    possible: dict[int, Mask] = {}  # only for the variables that lose a state
+    tables: dict[int, Table] = {}
+    for v in network.topological_order:
+        table, parents = network.nodes[v].table, network.parents[v]
+        if not possible.keys().isdisjoint(parents):
+            masks = [
+                possible[p] if p in possible else np.ones(network.sizes[p], bool) for p in parents
+            ]
+            table = tables[v] = table[reduce(lambda a, b: (a[:, None] & b).ravel(), masks)]
+        if np.count_nonzero(table[0]) < network.sizes[v]:
+            mask = np.ones(len(table)).dot(table) > 0
+            if 0 < np.count_nonzero(mask) < network.sizes[v]:
+                possible[v], tables[v] = mask, table[:, mask]
+    before = sum(node.table.size for node in network.nodes)
+    saved = sum(network.nodes[v].table.size - table.size for v, table in tables.items())
+    if before - saved >= _SHARE_OF_ENTRIES_LEFT * before:
+        return engine_for(network)
+    nodes = list(network.nodes)
+    for v, table in tables.items():
+        states = [s for i, s in enumerate(nodes[v].states) if v not in possible or possible[v][i]]
+        nodes[v] = replace(nodes[v], states=tuple(states), table=table)
+    return _Reduced(network, possible, engine_for(Network(nodes)))
+
+
+class _Reduced(Engine):
+    def __init__(self, network: Network, possible: dict[int, Mask], inner: Engine) -> None:
+        super().__init__(network, inner.budget)
+        self._possible, self._inner = possible, inner
+        self._contradicted: set[int] = set()
+
+    def set_finding(self, variable: int, finding: Finding | None) -> None:
+        super().set_finding(variable, finding)
+        self._contradicted.discard(variable)
+        if finding is not None and variable in self._possible:
+            weights = finding.vector(self.network.nodes[variable])[self._possible[variable]]
+            if not weights.any():
+                self._contradicted.add(variable)
+                finding = None
+            elif not isinstance(finding, Observed):
+                finding = Likelihood.of(weights)
+        self._inner.set_finding(variable, finding)
+
+    def posteriors(self, targets: Sequence[int]) -> list[Table]:
+        return list(map(self._padded, targets, self._if_possible().posteriors(targets)))
+
+    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[tuple[int, Table | TooLarge]]:
+        for v, found in self._if_possible().posteriors_in_turn(targets):
+            yield v, found if isinstance(found, TooLarge) else self._padded(v, found)
+
+    def log_evidence(self) -> float:
+        return self._if_possible().log_evidence()
+
+    def _if_possible(self) -> Engine:
+        if self._contradicted:
+            raise ImpossibleEvidence
+        return self._inner
+
+    def _padded(self, variable: int, posterior: Table) -> Table:
+        if (mask := self._possible.get(variable)) is None:
+            return posterior
+        padded = np.zeros(len(mask))
+        padded[mask] = posterior
+        return padded
