@@ -17,8 +17,9 @@ from bnexplorer.inference.cost import Features, cost_models
 from bnexplorer.model import Network
 from bnexplorer.model.progress import checkpoint
 
-PRIORS = (1e-5, 1e-4, 1e-3, 1e-2, 0.05, 0.2)
-BINS_PER_DOUBLING = 4
+PRIORS = (1e-5, 1e-4, 1e-3, 0.05, 0.2)
+BIN_RATIO = 4
+"""Each bin of the operation count spans this factor. Finer bins spread the prior too thin."""
 
 
 class Measure(StrEnum):
@@ -45,7 +46,7 @@ class Size(NamedTuple):
 class SearchSettings:
     queries: float = 30
     """How many queries the ordering is expected to serve."""
-    prior: float = 0.05
+    prior: float = 0.2
     measure: Measure = Measure.OPERATIONS
     heuristic: Heuristic | None = None
     """One heuristic to repeat at random, in place of min-fill improved by annealing."""
@@ -99,10 +100,10 @@ class Referee:
     def _outcome(self, size: Size) -> int:
         if self._by_width:
             return size.width
-        return int(BINS_PER_DOUBLING * math.log2(size.operations or 1))
+        return int(math.log(size.operations or 1, BIN_RATIO))
 
     def _class_seconds(self, outcome: int) -> float:
-        return self._seconds(outcome if self._by_width else 2 ** (outcome / BINS_PER_DOUBLING))
+        return self._seconds(outcome if self._by_width else BIN_RATIO**outcome)
 
     def _seconds(self, amount: float) -> float:
         if self._by_width:

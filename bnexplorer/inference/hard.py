@@ -17,8 +17,7 @@ from bnexplorer.inference.refinement import refined_tree
 from bnexplorer.model import Table, TooLarge
 from bnexplorer.model.progress import checkpoint
 
-# A first greedy ordering is often far from the best, so the rule needs a bolder prior here.
-_SEARCH = SearchSettings(queries=1, prior=0.2)
+_SEARCH = SearchSettings(queries=1)
 _MOST_SEARCH_SECONDS = 10
 _REFINING_SHARE = 0.15
 _MOST_REFINING_SECONDS = 2
