@@ -1,11 +1,10 @@
 """A run as CSV: a row per trial and engine, each with the settings that repeat it."""
 
-import csv
-import io
 from pathlib import Path
 
 from bnexplorer.experiments.results import Cost, Results
 from bnexplorer.formats.files import write_atomically
+from bnexplorer.formats.sheets import Entry, Sheet
 from bnexplorer.model import TooLarge
 
 COLUMNS = (
@@ -22,10 +21,8 @@ def save_csv(results: Results, path: Path) -> None:
 
 def as_csv(results: Results) -> str:
     setup, settings = results.setup, results.setup.settings
-    # A spreadsheet would run a name that starts like a formula.
-    quote = "'" if setup.network.lstrip().startswith(("=", "+", "-", "@")) else ""
     shared = (
-        quote + setup.network,
+        setup.network,
         settings.seed,
         settings.sets,
         settings.ve_queries,
@@ -35,17 +32,15 @@ def as_csv(results: Results) -> str:
         setup.memory_budget,
         setup.compile_seconds,
     )
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    rows: list[tuple[Entry, ...]] = []
     for trial in results.trials:
         situation = trial.experiment, trial.observations, trial.queries, trial.number
         for engine, cost in trial.costs.items():
-            writer.writerow((*situation, engine, *_spent(cost), trial.difference, *shared))
-    return text.getvalue()
+            rows.append((*situation, engine, *_spent(cost), trial.difference, *shared))
+    return Sheet(COLUMNS, rows).csv()
 
 
-def _spent(cost: Cost | TooLarge) -> tuple[object, ...]:
+def _spent(cost: Cost | TooLarge) -> tuple[Entry, ...]:
     if isinstance(cost, TooLarge):
         return "no", None, None, cost.needed
     return "yes", cost.seconds[-1], cost.operations[-1], cost.peak_bytes

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QListWidget,
     QMessageBox,
     QWidget,
 )
 
+from bnexplorer.gui.sharing import ask_for_file
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, label, row
 from bnexplorer.workspace.gallery import Sample, samples
@@ -34,18 +34,9 @@ def ask_where_to_save(
     shell: Shell, title: str, kinds: Mapping[str, str], ending: str = ""
 ) -> Path | None:
     """Ask for a file of one of the `kinds`, which map a name to an extension such as ".png"."""
-    filters = {f"{name} (*{extension})": extension for name, extension in kinds.items()}
     stem = shell.workspace.title.removesuffix(".gz")
     stem = Path(stem).stem if shell.workspace.path else stem
-    dialog = QFileDialog(shell.window, title, str(last_folder(shell)))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(list(filters))
-    # The dialog adds the extension itself, so that it asks before replacing the right file.
-    dialog.setDefaultSuffix(next(iter(kinds.values())))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    dialog.selectFile(f"{stem}{ending}{next(iter(kinds.values()))}")
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
+    path = ask_for_file(shell.window, title, kinds, stem + ending, str(last_folder(shell)))
     if path:
         remember_folder(shell, path)
     return path

@@ -5,19 +5,39 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFont,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QHeaderView,
     QLabel,
     QLayout,
+    QMenu,
     QTableView,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+from bnexplorer.formats.sheets import Sheet, Shown
+from bnexplorer.gui.sharing import offer_table, passing_menu
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -94,6 +114,8 @@ class Cell:
     bold: bool = False
     tip: str = ""
     """The tooltip, if it is not the text in full."""
+    value: float | str | None = None
+    """What CSV holds, if it is not the text: the number at full precision."""
 
 
 class _Model(QAbstractTableModel):
@@ -146,6 +168,10 @@ _ROLES: dict[int, Callable[[Cell], object]] = {
 }
 
 
+def _is_copy(event: QEvent) -> bool:
+    return isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+
+
 class Grid(QTableView):
     """A read-only table that asks only for the cells on screen, and says what to do when empty."""
 
@@ -156,6 +182,8 @@ class Grid(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.placeholder = ""
+        self.sheet: Callable[[], Sheet] = self._sheet_as_shown
+        """What is copied and saved."""
         self._model = _Model(self)
         self.setModel(self._model)
         self.setAccessibleName(name)
@@ -211,9 +239,32 @@ class Grid(QTableView):
         columns = range(len(model.headers))
         return [[model.cell(r, c).text for c in columns] for r in range(model.rows)]
 
+    def offer_export(self, menu: QMenu) -> None:
+        if self._model.rows:
+            offer_table(menu, self, self.sheet)
+
+    def _sheet_as_shown(self) -> Sheet:
+        model = self._model
+        cells = ([model.cell(r, c) for c in range(len(model.headers))] for r in range(model.rows))
+        rows = [[c.text if c.value is None else Shown(c.text, c.value) for c in r] for r in cells]
+        return Sheet(model.headers, rows, model.text_columns)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._model.rows:
+            self.offer_export(menu := passing_menu(self))
+            menu.popup(event.globalPos())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ShortcutOverride and _is_copy(event):
+            event.accept()  # Or a Copy in the window's menus would take the key.
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.currentIndex()
-        if index.isValid() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if _is_copy(event):
+            QGuiApplication.clipboard().setText(self.sheet().csv("\t"))
+        elif index.isValid() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.chosen.emit(index.row(), index.column())
         else:
             super().keyPressEvent(event)

@@ -6,12 +6,14 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from bnexplorer.formats.sheets import Sheet
+from bnexplorer.gui.sharing import passing_menu
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
 from bnexplorer.gui.widgets import Cell, Grid, Index, column
 from bnexplorer.model import TooLarge
 from bnexplorer.model.display import format_bytes, format_percent, format_probability
-from bnexplorer.workspace import commands
+from bnexplorer.workspace import commands, sheets
 from bnexplorer.workspace.answers import Belief
 
 HEADERS = ("", "", "Prior", "Posterior")
@@ -39,6 +41,7 @@ class PosteriorsPanel(QWidget):
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setItemDelegateForColumn(BAR_COLUMN, _Bars(self))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.sheet = self._sheet
         self.setLayout(column(self.grid, margin=6))
 
         self.grid.chosen.connect(self._on_chosen)
@@ -88,8 +91,16 @@ class PosteriorsPanel(QWidget):
             self.shell.canvas.centre_on(row.variable)
 
     def _open_menu(self, point: QPoint) -> None:
-        if (at := self.grid.rowAt(point.y())) >= 0:
-            self.shell.open_menu(self.rows[at].variable, self.grid.viewport().mapToGlobal(point))
+        if self.rows:
+            menu, at = passing_menu(self), self.grid.rowAt(point.y())
+            if at >= 0 and self.rows[at].variable in self.shell.state.network:
+                self.shell.node_menu_opening.emit(menu, self.rows[at].variable)
+            self.grid.offer_export(menu)
+            menu.popup(self.grid.viewport().mapToGlobal(point))
+
+    def _sheet(self) -> Sheet:
+        state, answers = self.shell.state, self.shell.answers
+        return sheets.beliefs(state.network, state.targets, answers.priors, answers.posteriors)
 
 
 def _entry(belief: Belief | None, at: int) -> float | None:

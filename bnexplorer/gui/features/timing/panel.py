@@ -2,9 +2,11 @@
 
 import math
 from collections import deque
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from bnexplorer.formats.sheets import Sheet
 from bnexplorer.gui.features.timing import summary
 from bnexplorer.gui.plots import Plot
 from bnexplorer.gui.shell import Shell
@@ -12,6 +14,7 @@ from bnexplorer.gui.widgets import Cell, Grid, column, label, row, set_role
 from bnexplorer.inference.comparison import Lap, Race
 from bnexplorer.model import ImpossibleEvidence
 from bnexplorer.model.display import format_seconds
+from bnexplorer.workspace import sheets
 from bnexplorer.workspace.state import Change
 
 HISTORY = 40
@@ -96,6 +99,10 @@ class TimingPanel(QWidget):
         ]
         shown = len(rows) if race or self._race.pending else 0
         headers = ("", *summary.MEASURES)
+        if race:
+            self.grid.sheet = partial(sheets.timings, race)
+        else:
+            self.grid.sheet = partial(Sheet, headers, [])
         self.grid.placeholder = self._why_empty()
         self.grid.fill(headers, shown, lambda r, c: rows[r][c], text_columns=len(headers))
         self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "Memory", None)

@@ -1,0 +1,122 @@
+"""A table as CSV, Markdown or LaTeX, in which users' text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from bnexplorer.formats.files import write_atomically
+from bnexplorer.model import BNExplorerError
+
+
+class Shown(NamedTuple):
+    """A value that people read rounded, and programs at full precision."""
+
+    text: str
+    value: float | str | None
+
+
+Entry = str | float | Shown | None
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]+(e[+-]?\d+)?( ?%)?")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    # Braces keep a bracket or a star at the start of a row from being read as part of "\\".
+    | {sign: f"{{{sign}}}" for sign in "[]*"}
+    | {sign: f"${sign}$" for sign in "<>|"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"≠": r"$\neq$", "≤": r"$\leq$", "≥": r"$\geq$", "−": "$-$", "→": r"$\to$"}
+    | {"∞": r"$\infty$", "≈": r"$\approx$", "Δ": r"$\Delta$", "\u202f": r"\,"}
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Entry]]
+    text_columns: int = 1
+    """The columns after these hold numbers, and align to the right."""
+
+    def texts(self) -> list[list[str]]:
+        """The rows as people read them."""
+        return [[_text(entry) for entry in row] for row in self.rows]
+
+    def csv(self, delimiter: str = ",") -> str:
+        text = io.StringIO()
+        rows = ([_datum(entry) for entry in row] for row in (self.headers, *self.rows))
+        csv.writer(text, delimiter=delimiter).writerows(rows)
+        return text.getvalue()
+
+    def markdown(self) -> str:
+        head, *body = self._aligned(lambda text: _MARKUP.sub(r"\\\g<0>", text))
+        rule = [
+            "-" * (len(cell) - 1) + ("-" if column < self.text_columns else ":")
+            for column, cell in enumerate(head)
+        ]
+        return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
+
+    def latex(self) -> str:
+        """A `tabular` with the rules of the booktabs package."""
+        rows = self._aligned(lambda text: text.translate(_LATEX))
+        head, *body = (f"  {' & '.join(row)} \\\\" for row in rows)
+        columns = "".join("lr"[c >= self.text_columns] for c in range(len(self.headers)))
+        rules = [r"  \toprule", head, r"  \midrule", *body, r"  \bottomrule"]
+        begin = [r"% Needs \usepackage{booktabs}", rf"\begin{{tabular}}{{{columns}}}"]
+        return "\n".join([*begin, *rules, "\\end{tabular}\n"])
+
+    def save(self, path: str | Path) -> None:
+        """Write the file in the notation that its suffix names."""
+        for notation in NOTATIONS:
+            if Path(path).suffix.lower() == notation.suffix:
+                write_atomically(path, notation.write(self).encode(notation.encoding, "replace"))
+                return
+        raise BNExplorerError(f"The name of a table must end in .csv, .md or .tex: {str(path)!r}.")
+
+    def _aligned(self, escape: Callable[[str], str]) -> list[list[str]]:
+        """The headers and rows, each on one line and padded so that the source reads well too."""
+        rows = [
+            [escape(" ".join(t.splitlines())) for t in r] for r in (self.headers, *self.texts())
+        ]
+        widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+        return [
+            [
+                text.ljust(widths[c]) if c < self.text_columns else text.rjust(widths[c])
+                for c, text in enumerate(row)
+            ]
+            for row in rows
+        ]
+
+
+class Notation(NamedTuple):
+    name: str
+    suffix: str
+    write: Callable[[Sheet], str]
+    encoding: str = "utf-8"
+
+
+NOTATIONS = (
+    Notation("CSV", ".csv", Sheet.csv, "utf-8-sig"),  # Excel needs the mark to read UTF-8.
+    Notation("Markdown", ".md", Sheet.markdown),
+    Notation("LaTeX", ".tex", Sheet.latex),
+)
+
+
+def _text(entry: Entry) -> str:
+    if isinstance(entry, Shown):
+        return entry.text
+    if isinstance(entry, float):
+        return f"{entry:.4g}"
+    return "" if entry is None else str(entry)
+
+
+def _datum(entry: Entry) -> float | str | None:
+    """A spreadsheet would run text that starts like a formula, so that gets an apostrophe."""
+    value = entry.value if isinstance(entry, Shown) else entry
+    if isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value):
+        return f"'{value}"
+    return value

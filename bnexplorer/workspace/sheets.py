@@ -1,0 +1,42 @@
+"""The answers as tables, the same on the clipboard, in a file and in a report."""
+
+from collections.abc import Iterable, Mapping
+
+from bnexplorer.formats.sheets import Entry, Sheet, Shown
+from bnexplorer.inference.comparison import Lap, Race
+from bnexplorer.model import Network, Table, TooLarge
+from bnexplorer.model.display import format_bytes, format_count, format_percent, format_seconds
+
+Beliefs = Mapping[str, Table | TooLarge]
+
+
+def beliefs(network: Network, names: Iterable[str], priors: Beliefs, posteriors: Beliefs) -> Sheet:
+    rows = [
+        (name, state, _chance(priors.get(name), at), _chance(posteriors.get(name), at))
+        for name in names
+        for at, state in enumerate(network.states(name))
+    ]
+    return Sheet(("Variable", "State", "Prior", "Posterior"), rows, text_columns=2)
+
+
+def timings(race: Race) -> Sheet:
+    """In CSV, times are in seconds and memory is in bytes."""
+    headers = "Engine", "Median time", "Fastest", "Slowest", "Operations", "Memory"
+    return Sheet(headers, [("VE", *_spent(race.ve)), ("CTP", *_spent(race.ctp))])
+
+
+def _chance(belief: Table | TooLarge | None, at: int) -> Shown:
+    if belief is None or isinstance(belief, TooLarge):
+        return Shown("–" if belief is None else "too costly", None)
+    return Shown(f"{format_percent(belief[at])} %", float(belief[at]))
+
+
+def _spent(lap: Lap | TooLarge) -> list[Entry]:
+    if isinstance(lap, TooLarge):
+        return [*[Shown("–", None)] * 4, Shown(format_bytes(lap.needed), lap.needed)]
+    times = lap.median, min(lap.seconds), max(lap.seconds)
+    return [
+        *(Shown(format_seconds(time), time) for time in times),
+        Shown(format_count(lap.operations), lap.operations),
+        Shown(format_bytes(lap.peak_bytes), lap.peak_bytes),
+    ]
