@@ -17,6 +17,7 @@ from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import (
     Evidence,
     Finding,
+    InvalidNetwork,
     Likelihood,
     Network,
     Observed,
@@ -47,7 +48,6 @@ class Inference:
         ordering: Sequence[str] | None = None,
     ) -> None:
         self.network = network
-        self._findings: dict[str, Finding] = {}
         budget = default_budget() if memory_budget is None else memory_budget
         heuristic = Heuristic(heuristic or Heuristic.WEIGHTED_MIN_FILL)
         self._engine: Engine
@@ -65,7 +65,8 @@ class Inference:
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(self._findings)
+        names = self.network.variables
+        return Evidence((names[v], f) for v, f in self._engine.findings.entered.items())
 
     def observe(self, variable: str, state: str) -> None:
         self.set_finding(variable, Observed(state))
@@ -79,24 +80,28 @@ class Inference:
 
     def clear(self, variable: str | None = None) -> None:
         """Retract the variable's finding, or every finding."""
-        for name in list(self._findings) if variable is None else [variable]:
+        for name in self.evidence if variable is None else [variable]:
             self.set_finding(name, None)
 
     def set_finding(self, variable: str, finding: Finding | None) -> None:
         """Replace whatever finding the variable has."""
         index = self.network.index(variable)
-        if finding != self._findings.get(variable):
+        if finding != self._engine.findings.entered.get(index):
             self._engine.set_finding(index, finding)
-            if finding is None:
-                del self._findings[variable]
-            else:
-                self._findings[variable] = finding
 
     def set_evidence(self, evidence: Evidence) -> None:
         """Replace all the findings, keeping the work that the differences do not touch."""
         self.network.check(evidence)
-        for variable in {**self._findings, **evidence}:
+        for variable in {**self.evidence, **evidence}:
             self.set_finding(variable, evidence.get(variable))
+
+    def set_network(self, network: Network) -> None:
+        """Switch to a network that differs only in its numbers, keeping what was compiled."""
+        if network is not self.network:
+            if network.structure != self.network.structure:
+                raise InvalidNetwork("Other variables, states or arcs need a new Inference.")
+            self.network = network
+            self._engine.set_tables(network)
 
     def posteriors(self, variables: Iterable[str] | str | None = None) -> dict[str, Table]:
         """P(variable | evidence) for each variable given, or for all of them."""

@@ -19,7 +19,7 @@ from bnexplorer.inference.hard import HardQuestion, answer_in_groups
 from bnexplorer.inference.pruned import PrunedTrees
 from bnexplorer.inference.standing import StandingOrdering
 from bnexplorer.inference.whole import WholeTree
-from bnexplorer.model import Finding, Network, Table, TooLarge
+from bnexplorer.model import Network, Table, TooLarge
 
 # The thresholds weigh a tree's arithmetic against the fixed time of its variables.
 _ARITHMETIC_THAT_PRUNING_REPAYS = 2
@@ -39,8 +39,7 @@ class Auto(Engine):
         self._whole: WholeTree | None = None
         self._log_total: float | None = None
 
-    def set_finding(self, variable: int, finding: Finding | None) -> None:
-        super().set_finding(variable, finding)
+    def _take_up(self, variable: int) -> None:
         self._log_total = None
         self._pruned.update(variable)
         if self._whole:

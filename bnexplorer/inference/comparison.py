@@ -71,6 +71,12 @@ class Comparison:
         self.compile_seconds = perf_counter() - began
         self._absorbed = Evidence()
 
+    def set_network(self, network: Network) -> None:
+        """Switch to a network that differs only in its numbers, keeping the tree."""
+        if network is not self.network:
+            self.network = network
+            self._ctp.set_tables(network)
+
     def run(self, evidence: Evidence, targets: Sequence[str]) -> Race:
         """Time both engines in turn, repeatedly if that is quick. Raises `ImpossibleEvidence`."""
         self.network.check(evidence)

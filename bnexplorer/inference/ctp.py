@@ -11,7 +11,7 @@ from bnexplorer.inference.engine import Engine
 from bnexplorer.inference.factor import Factor, product, sum_product
 from bnexplorer.inference.plan import BYTES_PER_CELL, Plan, Step, Work, refuse_if_hopeless
 from bnexplorer.inference.solver import Reading, Solver
-from bnexplorer.model import Finding, Network, Table
+from bnexplorer.model import Network, Table
 from bnexplorer.model.progress import checkpoint
 
 Port = tuple[int, int]
@@ -57,12 +57,13 @@ class CliqueTreePropagation(Engine):
         """An independent engine with the same findings and messages, and a clean tally."""
         twin = copy.copy(self)
         twin.findings, twin.ports = self.findings.copy(), dict(self.ports)
+        twin._tables = list(self._tables)
         twin._solver, twin.work = self._solver.copy(), Work()
         return twin
 
-    def set_finding(self, variable: int, finding: Finding | None) -> None:
+    def _take_up(self, variable: int) -> None:
         """The paper's addEvidence and deleteEvidence: empty the ports that point away from it."""
-        super().set_finding(variable, finding)
+        self._tables[variable] = self.findings.table(variable, instantiated=())
         home = self.tree.home[variable]
         pending = [(home, neighbour) for neighbour in self.tree.neighbours[home]]
         for sender, receiver in pending:

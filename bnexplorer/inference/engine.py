@@ -23,6 +23,19 @@ class Engine(ABC):
     def set_finding(self, variable: int, finding: Finding | None) -> None:
         """Enter, replace or retract a finding."""
         self.findings.set(variable, finding)
+        self._take_up(variable)
+
+    def set_tables(self, network: Network) -> None:
+        """Take up the numbers of a network with the same structure."""
+        pairs = zip(self.network.nodes, network.nodes, strict=True)
+        self.network = self.findings.network = network
+        for variable, (old, new) in enumerate(pairs):
+            if old != new:
+                self._take_up(variable)
+
+    @abstractmethod
+    def _take_up(self, variable: int) -> None:
+        """Forget whatever depended on the variable's old table or finding."""
 
     @abstractmethod
     def posteriors(self, targets: Sequence[int]) -> list[Table]:

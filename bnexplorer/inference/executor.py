@@ -38,10 +38,7 @@ class Executor:
         tables, releases = self.tables, plan.releases
         multiply, matmul = self.arithmetic.multiply, self.arithmetic.matmul
         entrywise, left_first = Form.ENTRYWISE, Form.LEFT_FIRST
-        for factor in plan.given:
-            if factor not in tables:
-                given = factor.table if isinstance(factor, Source) else np.ones(factor.cells)
-                tables[factor] = self.arithmetic.encode(self.bindings.get(factor, given))
+        self._load([factor for factor in plan.given if factor not in tables], plan)
         for c in plan.contractions:
             if c in tables:
                 continue
@@ -56,6 +53,15 @@ class Executor:
             if c in releases:
                 for factor in releases[c]:
                     del tables[factor]
+
+    def _load(self, given: list[Factor], plan: Plan) -> None:
+        encode, ones = self.arithmetic.encode, None
+        for factor in given:
+            if isinstance(factor, Source):
+                self.tables[factor] = encode(self.bindings.get(factor, factor.table))
+            else:
+                ones = encode(np.ones(plan.ones)) if ones is None else ones
+                self.tables[factor] = ones[: factor.cells]
 
 
 def _read(table: Table, view: View) -> Table:

@@ -15,6 +15,7 @@ class Findings:
 
     def __init__(self, network: Network, evidence: Evidence | None = None) -> None:
         self.network = network
+        self.entered: dict[int, Finding] = {}
         self.observed: dict[int, int] = {}
         """The state of each variable that is observed outright."""
         self.weights: dict[int, Table] = {}
@@ -26,11 +27,12 @@ class Findings:
     def set(self, variable: int, finding: Finding | None) -> None:
         """Enter, replace or retract a finding. One that does not fit changes nothing."""
         node = self.network.nodes[variable]
-        weights = None if finding is None else finding.vector(node)
-        for entries in (self.observed, self.weights, self._log_scales):
+        weights = finding.vector(node) if finding else np.ones(0)
+        for entries in (self.entered, self.observed, self.weights, self._log_scales):
             entries.pop(variable, None)
-        if weights is None:
+        if finding is None:
             return
+        self.entered[variable] = finding
         if isinstance(finding, Observed):
             self.observed[variable] = node.state_index(finding.state)
         else:
@@ -41,7 +43,7 @@ class Findings:
     def copy(self) -> "Findings":
         twin = copy.copy(self)
         twin.observed, twin.weights = dict(self.observed), dict(self.weights)
-        twin._log_scales = dict(self._log_scales)
+        twin.entered, twin._log_scales = dict(self.entered), dict(self._log_scales)
         return twin
 
     @property

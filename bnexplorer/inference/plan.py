@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bnexplorer.graphs.ordering import Ordering
-from bnexplorer.inference.factor import Contraction, Factor
+from bnexplorer.inference.factor import Contraction, Factor, Ones
 from bnexplorer.model import TooLarge
 
 BYTES_PER_CELL = 8
@@ -66,6 +66,11 @@ class Plan:
         return sum([c.layout.operations for c in self.contractions])
 
     @cached_property
+    def ones(self) -> int:
+        """The length of the one array of ones that all the plain sums share."""
+        return max([f.cells for f in self.given if isinstance(f, Ones)], default=0)
+
+    @cached_property
     def cells(self) -> int:
         """The cells that are written, as results or as rearranged copies."""
         return sum([c.cells + c.layout.copied for c in self.contractions])
@@ -88,7 +93,7 @@ class Plan:
     @cached_property
     def peak_bytes(self) -> int:
         """The most memory held at once by the tables that the plan makes."""
-        live = peak = 0
+        live = peak = self.ones
         for c in self.contractions:
             live += c.cells
             peak = max(peak, live + c.layout.copied)
@@ -102,7 +107,7 @@ class Plan:
         return BYTES_PER_CELL * sum([c.cells for c in self.contractions if c.cells <= self.retain])
 
     def fits(self, budget: float) -> bool:
-        return BYTES_PER_CELL * self.cells <= budget or self.peak_bytes <= budget
+        return BYTES_PER_CELL * (self.cells + self.ones) <= budget or self.peak_bytes <= budget
 
 
 @dataclass

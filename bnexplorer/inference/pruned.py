@@ -43,16 +43,8 @@ class PrunedTrees:
         held = len(self._joins) + len(self._solver.tables)
         if self._retained_bytes > self._allowance or held > _MOST_RETAINED_FACTORS:
             self._start_afresh()
-        findings = self.findings
-        tree, sizes = JoinTree(roots), findings.network.sizes
-        outputs: list[Factor] = [
-            findings.finding(v)
-            if v in findings.observed
-            else tree.marginal(v)
-            if sizes[v] > 1
-            else ONE
-            for v in targets
-        ]
+        tree = JoinTree(roots)
+        outputs = [tree.marginal(v) if v in tree.variables else self._known(v) for v in targets]
         retain = min(_RETAINED_TABLE_CELLS, self._allowance / 1000)
         return Plan([*outputs, *tree.totals], self._solver.tables, retain)
 
@@ -69,6 +61,10 @@ class PrunedTrees:
         finally:
             self._solver.forget(set(plan.contractions).difference(upward.contractions))
         return Answer(tables[: len(targets)], sum(logs[len(targets) :].tolist()))
+
+    def _known(self, variable: int) -> Factor:
+        """The posterior of a variable that is in no tree, being observed or having one state."""
+        return self.findings.finding(variable) if variable in self.findings.observed else ONE
 
     @property
     def _allowance(self) -> float:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from bnexplorer.inference.engine import Engine
 from bnexplorer.model import (
-    Finding,
     ImpossibleEvidence,
     Likelihood,
     Network,
@@ -26,6 +25,11 @@ _SHARE_OF_ENTRIES_LEFT = 0.6
 
 def without_impossible_states(network: Network, engine_for: Callable[[Network], Engine]) -> Engine:
     """An engine for the network, which works on a smaller one if that is much smaller."""
+    smaller, possible = _reduce(network)
+    return _Reduced(network, smaller, possible, engine_for) if possible else engine_for(network)
+
+
+def _reduce(network: Network) -> tuple[Network, dict[int, Mask]]:
     possible: dict[int, Mask] = {}  # only for the variables that lose a state
     tables: dict[int, Table] = {}
     for v in network.topological_order:
@@ -42,22 +46,38 @@ def without_impossible_states(network: Network, engine_for: Callable[[Network], 
     before = sum(node.table.size for node in network.nodes)
     saved = sum(network.nodes[v].table.size - table.size for v, table in tables.items())
     if before - saved >= _SHARE_OF_ENTRIES_LEFT * before:
-        return engine_for(network)
+        return network, {}
     nodes = list(network.nodes)
     for v, table in tables.items():
         states = [s for i, s in enumerate(nodes[v].states) if v not in possible or possible[v][i]]
         nodes[v] = replace(nodes[v], states=tuple(states), table=table)
-    return _Reduced(network, possible, engine_for(Network(nodes)))
+    return Network(nodes), possible
 
 
 class _Reduced(Engine):
-    def __init__(self, network: Network, possible: dict[int, Mask], inner: Engine) -> None:
-        super().__init__(network, inner.budget)
-        self._possible, self._inner = possible, inner
+    def __init__(
+        self,
+        network: Network,
+        smaller: Network,
+        possible: dict[int, Mask],
+        engine_for: Callable[[Network], Engine],
+    ) -> None:
+        self._possible, self._engine_for, self._inner = possible, engine_for, engine_for(smaller)
         self._contradicted: set[int] = set()
+        super().__init__(network, self._inner.budget)
 
-    def set_finding(self, variable: int, finding: Finding | None) -> None:
-        super().set_finding(variable, finding)
+    def set_tables(self, network: Network) -> None:
+        self.network = self.findings.network = network
+        smaller, self._possible = _reduce(network)
+        if smaller.structure == self._inner.network.structure:
+            self._inner.set_tables(smaller)
+        else:
+            self._inner = self._engine_for(smaller)
+            for variable in self.findings.entered:
+                self._take_up(variable)
+
+    def _take_up(self, variable: int) -> None:
+        finding = self.findings.entered.get(variable)
         self._contradicted.discard(variable)
         if finding is not None and variable in self._possible:
             weights = finding.vector(self.network.nodes[variable])[self._possible[variable]]

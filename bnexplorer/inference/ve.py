@@ -10,7 +10,7 @@ from bnexplorer.inference.engine import Engine
 from bnexplorer.inference.factor import Factor, Source, sum_product
 from bnexplorer.inference.plan import Plan, Step, Work, refuse_if_hopeless
 from bnexplorer.inference.solver import Solver
-from bnexplorer.model import Finding, Network, Table
+from bnexplorer.model import Network, Table
 from bnexplorer.model.progress import checkpoint
 
 
@@ -61,8 +61,7 @@ class VariableElimination(Engine):
         self.work = Work()
         self._log_evidence: float | None = None
 
-    def set_finding(self, variable: int, finding: Finding | None) -> None:
-        super().set_finding(variable, finding)
+    def _take_up(self, variable: int) -> None:
         self._log_evidence = None
 
     def plan(self, target: int, first: Sequence[int] = ()) -> Elimination:

@@ -18,6 +18,7 @@ from bnexplorer.inference.plan import BYTES_PER_CELL, Plan
 from bnexplorer.inference.refinement import refined_tree
 from bnexplorer.inference.solver import Reading, Solver
 from bnexplorer.inference.standing import StandingOrdering
+from bnexplorer.model import Table
 
 _REFINING_QUERIES = 30
 _UNNOTICED_SECONDS = 0.005
@@ -53,10 +54,11 @@ class WholeTree:
             for v, size in enumerate(sizes)
             if size > 1
         }
-        tables = [findings.table(v, instantiated=()) for v in range(len(sizes))]
+        self._nodes = list(findings.network.nodes)
+        self._tables = [findings.table(v, instantiated=()) for v in range(len(sizes))]
         leaves = [
             Branch.leaf(product(table, self._evidence_factors.get(v, ONE), table.variables))
-            for v, table in enumerate(tables)
+            for v, table in enumerate(self._tables)
         ]
         seconds = cost_models().by_operations.arithmetic_seconds(standing.operations)
         effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + 2 * seconds)
@@ -81,10 +83,16 @@ class WholeTree:
             self.update(v)
 
     def update(self, variable: int) -> None:
-        """Take up the variable's finding, and forget the tables that depended on the old one."""
+        """Take up the variable's finding and table, and forget what depended on the old ones."""
         if source := self._evidence_factors.get(variable):
-            self._solver.bindings[source] = self._findings.weights.get(variable, source.table)
-            self._solver.forget_downstream(source, self._users)
+            self._bind(source, self._findings.weights.get(variable, source.table))
+        if (node := self._findings.network.nodes[variable]) is not self._nodes[variable]:
+            self._nodes[variable] = node
+            self._bind(self._tables[variable], node.table)
+
+    def _bind(self, source: Source, table: Table) -> None:
+        self._solver.bindings[source] = table
+        self._solver.forget_downstream(source, self._users)
 
     def solve(self, targets: Sequence[int]) -> Answer:
         if 2 * len(targets) > len(self._group_of):

@@ -86,6 +86,11 @@ class Network:
             finding.vector(self.node(variable))
 
     @cached_property
+    def structure(self) -> tuple[object, ...]:
+        """Equal for networks that have the same variables, states and arcs."""
+        return tuple((node.name, node.states, node.parents) for node in self.nodes)
+
+    @cached_property
     def sizes(self) -> tuple[int, ...]:
         return tuple(len(node.states) for node in self.nodes)
 

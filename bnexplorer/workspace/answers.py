@@ -145,8 +145,9 @@ def answer(
     log10_evidence = _log10_evidence(inference)
     yield Batch(log10_evidence, dict(inference.posteriors_within_budget(targets)))
     if priors:
-        beliefs = kept(_without_evidence, network).posteriors_within_budget(priors)
-        yield Batch(log10_evidence, priors=dict(beliefs))
+        unobserved = kept(_without_evidence, network, key=network.structure)
+        unobserved.set_network(network)
+        yield Batch(log10_evidence, priors=dict(unobserved.posteriors_within_budget(priors)))
     done, total = 0, sum(map(len, others))
     for group in filter(None, others):
         batch, sent = Batch(log10_evidence), time.monotonic()
@@ -164,7 +165,8 @@ def resident_inference(
     network: Network, ordering: tuple[str, ...] | None, evidence: Evidence
 ) -> Inference:
     """This worker's engine, which keeps its plans and messages from one job to the next."""
-    inference = kept(_with_ordering, network, ordering)
+    inference = kept(_with_ordering, network, ordering, key=(network.structure, ordering))
+    inference.set_network(network)
     inference.set_evidence(evidence)
     return inference
 

@@ -121,7 +121,9 @@ def _race_question(state: State) -> Question | None:
 def _race(
     network: Network, ordering: tuple[str, ...] | None, evidence: Evidence, targets: tuple[str, ...]
 ) -> Race:
-    return kept(_comparison, network, ordering).run(evidence, targets)
+    comparison = kept(_comparison, network, ordering, key=(network.structure, ordering))
+    comparison.set_network(network)
+    return comparison.run(evidence, targets)
 
 
 def _comparison(network: Network, ordering: tuple[str, ...] | None) -> Comparison:

@@ -49,14 +49,15 @@ class Request:
     """A network to hold from now on."""
 
 
-_kept: dict[Callable[..., Any], tuple[tuple[Any, ...], Any]] = {}
+_kept: dict[Callable[..., Any], tuple[object, Any]] = {}
 
 
-def kept(factory: Callable[..., T], *arguments: Any) -> T:
-    """`factory(*arguments)`, kept from job to job for as long as the arguments stay the same."""
-    if factory not in _kept or _kept[factory][0] != arguments:
+def kept(factory: Callable[..., T], *arguments: Any, key: object = None) -> T:
+    """`factory(*arguments)`, kept from job to job while `key`, or else the arguments, is equal."""
+    key = key or arguments
+    if factory not in _kept or _kept[factory][0] != key:
         _kept.pop(factory, None)
-        _kept[factory] = arguments, factory(*arguments)
+        _kept[factory] = key, factory(*arguments)
     value: T = _kept[factory][1]
     return value
 

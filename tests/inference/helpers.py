@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +10,18 @@ from tests import oracle
 STATES = ["yes", "no"]
 
 
+def with_one_table_shuffled(network, rng):
+    nodes, v = list(network.nodes), rng.integers(len(network.nodes))
+    nodes[v] = replace(nodes[v], table=rng.permuted(nodes[v].table, axis=1))
+    return Network(nodes)
+
+
 def follow_random_changes(inference, rng, changes=12):
-    """Change the evidence at random, checking a few or all posteriors after each change."""
-    network = inference.network
+    """Change the evidence or a table at random, checking a few or all posteriors each time."""
     for _ in range(changes):
+        if rng.random() < 0.25:
+            inference.set_network(with_one_table_shuffled(inference.network, rng))
+        network = inference.network
         node = network.nodes[rng.integers(len(network.nodes))]
         finding = None if rng.random() < 0.35 else oracle.random_finding(rng, node)
         inference.set_finding(node.name, finding)
@@ -21,7 +30,7 @@ def follow_random_changes(inference, rng, changes=12):
         if total == 0:
             with pytest.raises(ImpossibleEvidence):
                 inference.posteriors(asked)
-            inference.clear(node.name)
+            inference.clear()
             continue
         expected = oracle.posteriors(network, inference.evidence)
         for name, found in inference.posteriors(asked).items():
