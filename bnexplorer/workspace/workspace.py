@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Concatenate, ParamSpec
 
@@ -15,7 +16,7 @@ UNDO_LIMIT = 1000
 
 
 class Workspace:
-    """The state changes only through `do`, `undo`, `redo` and `open`."""
+    """The state changes only through `do`, `undo`, `redo`, `adopt_ordering` and `open`."""
 
     def __init__(self) -> None:
         self._state = State()
@@ -48,6 +49,25 @@ class Workspace:
             self._done.append(Edit(edit.label, self._state))
             self._undone.clear()
             self._become(edit.state)
+
+    def adopt_ordering(self, ordering: tuple[str, ...], structure: tuple[object, ...]) -> None:
+        """Take an ordering that was found unasked, unless the structure has changed since.
+
+        This is no step to undo and no unsaved work. It also replaces the current ordering
+        throughout the history, so that undoing a finding does not bring a worse tree back.
+        """
+        now = self._state
+        if structure != now.structure or ordering == now.ordering:
+            return
+        for history in (self._done, self._undone):
+            for _ in range(len(history)):
+                edit = history.popleft()
+                then = edit.state
+                alike = then.network is now.network or then.structure == structure
+                if alike and then.ordering == now.ordering:
+                    edit = replace(edit, state=replace(then, ordering=ordering))
+                history.append(edit)
+        self._become(replace(now, ordering=ordering))
 
     @property
     def undo_label(self) -> str | None:
