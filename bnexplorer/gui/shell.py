@@ -56,6 +56,8 @@ class Shell:
         self.background_menu_opening: Event[[QMenu]] = Event()
         self.guards: list[Callable[[], bool]] = []
         """Asked before the work is closed or replaced. Any of them may refuse."""
+        self.interrupting: Event[[]] = Event()
+        """Before a menu action or the guards, so that a half-typed field can hand in its text."""
         self.picture = Layers()
         """The fields of the `Display` that the graph views show."""
         self.gestures = Layers()
@@ -92,6 +94,7 @@ class Shell:
         self.do(commands.set_target, variable)
 
     def may_discard(self) -> bool:
+        self.interrupting.emit()
         return all(guard() for guard in self.guards)
 
     def run(
@@ -140,6 +143,7 @@ class Shell:
             action.setShortcut(QKeySequence(shortcut))
         else:
             action.setShortcuts(shortcut)
+        action.triggered.connect(lambda: self.interrupting.emit())
         action.triggered.connect(lambda: trigger())
         if enabled:
             self.watch(

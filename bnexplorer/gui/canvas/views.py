@@ -45,6 +45,7 @@ class GraphViews(QWidget):
         self.panes = {view: self._make_pane(view) for view in View}
         self._figure = Figure(Network(), View.DAG, Display())
         self._focus: Layout[str] | None = None
+        self._last_layout: Layout[str] | None = None
         self._theme = LIGHT
         self._outdated = set(View)
         self._unfitted = set(View)
@@ -64,7 +65,10 @@ class GraphViews(QWidget):
     def set_tab(self, tab: int) -> None:
         self._tabs.setCurrentIndex(tab)
 
-    def set_network(self, network: Network, layout: Layout[str] | None) -> None:
+    def set_network(
+        self, network: Network, layout: Layout[str] | None, *, edited: bool = False
+    ) -> None:
+        """The cameras stay where they are for an `edited` form of the last network."""
         old = self._figure
         if network is old.network and layout is old.layout:
             return
@@ -74,11 +78,16 @@ class GraphViews(QWidget):
             self._figure = replace(self._figure, tree=None, tree_layout=None, display=Display())
             self._outdated.add(View.CLIQUES)
             self._focus = None
-        if network.variables != old.network.variables:
+        if network.variables != old.network.variables and not edited:
             self._unfitted = set(View)
-        elif _rearranged(old.layout, layout):
+        elif _rearranged(self._last_layout, layout):
             self._unfitted.update(_CARD_VIEWS)
+        self._last_layout = layout or self._last_layout
         self._rebuild(_CARD_VIEWS)
+
+    def add_tool(self, tool: QWidget) -> None:
+        """Put a control in the row of tabs, ahead of the zoom buttons."""
+        self._bar.insertWidget(1, tool)
 
     def set_tree(self, tree: CliqueTree | None, layout: Layout[int] | None) -> None:
         if tree is not self._figure.tree or layout is not self._figure.tree_layout:
@@ -174,7 +183,7 @@ class GraphViews(QWidget):
         return pane
 
     def _arrange(self) -> None:
-        bar = QHBoxLayout()
+        bar = self._bar = QHBoxLayout()
         bar.setContentsMargins(4, 0, 6, 0)
         bar.addWidget(self._tabs, 1)
         buttons: list[tuple[str, str, Callable[[], None]]] = [
@@ -283,7 +292,8 @@ class GraphViews(QWidget):
             if self._focus is not None:
                 self._focus = self._focus.moved(moved)
             elif figure.layout:
-                self._figure = replace(figure, layout=figure.layout.moved(moved))
+                self._last_layout = figure.layout.moved(moved)
+                self._figure = replace(figure, layout=self._last_layout)
                 self.nodes_moved.emit(moved)
             self._rebuild(_CARD_VIEWS)
 
@@ -299,4 +309,5 @@ def _rearranged(old: Layout[str] | None, new: Layout[str] | None) -> bool:
     """Whether this is a new arrangement, and not a few nodes moved."""
     if old is None or new is None:
         return False
-    return 2 * len(new.positions.items() - old.positions.items()) > len(new.positions)
+    shared = old.positions.keys() & new.positions.keys()
+    return 2 * sum(old.positions[name] != new.positions[name] for name in shared) > len(shared)

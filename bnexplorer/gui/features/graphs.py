@@ -24,8 +24,8 @@ def _follow_workspace(shell: Shell) -> None:
     workspace, answers, canvas = shell.workspace, shell.answers, shell.canvas
     layout, tree, race = shell.computations.layout, shell.computations.tree, shell.computations.race
 
-    def show_network() -> None:
-        canvas.set_network(shell.state.network, _current_layout(shell))
+    def show_network(edited: bool = False) -> None:
+        canvas.set_network(shell.state.network, _current_layout(shell), edited=edited)
         show_tree()
 
     def show_tree() -> None:
@@ -54,7 +54,7 @@ def _follow_workspace(shell: Shell) -> None:
 
     def on_change(change: Change) -> None:
         if change.touches("network", "positions"):
-            show_network()
+            show_network(edited=not change.opened)
         if change.touches("network") or not change.touches("evidence"):
             show_answers()
 
