@@ -70,6 +70,8 @@ class Display:
     reused: frozenset[Message] = frozenset()
     changes: Mapping[str, float] = field(default_factory=dict)
     """How far the last change of evidence moved each posterior, as total variation."""
+    explanation: Mapping[str, str] = field(default_factory=dict)
+    """A state to single out in each of these variables."""
     fill_in: bool = False
     emphasis: Emphasis = Emphasis()
 
@@ -108,6 +110,7 @@ class Display:
         return {
             *(name for name, _ in self.roles.items() ^ old.roles.items()),
             *(name for name, _ in set(self.evidence.items()) ^ set(old.evidence.items())),
+            *(name for name, _ in self.explanation.items() ^ old.explanation.items()),
             *self.targets ^ old.targets,
             *self.pinned ^ old.pinned,
             *self.selection ^ old.selection,

@@ -11,7 +11,7 @@ from bnexplorer.gui.canvas.display import Display, Role
 from bnexplorer.gui.canvas.ink import RADIUS, Detail, Ink, text_width, tone
 from bnexplorer.gui.canvas.scene import Hit, Part
 from bnexplorer.gui.theme import mix
-from bnexplorer.model import Node, Observed, RuledOut, TooLarge
+from bnexplorer.model import Likelihood, Node, Observed, RuledOut, TooLarge
 from bnexplorer.model.display import format_percent
 
 COMPACT_HEIGHT = 46
@@ -19,6 +19,7 @@ _INSET = 8
 _NUMBER = 31
 _PIN = 22
 _LEGIBLE_STATE_ZOOM = 0.3
+_SIGNS: dict[type, str] = {RuledOut: " ≠", Likelihood: " ~"}
 
 
 @dataclass
@@ -58,10 +59,11 @@ class Card:
         finding, posterior = display.evidence.get(self.node.name), display.posterior(self.node.name)
         rows = self.rows or tuple(range(room))
         if isinstance(finding, Observed):
-            if (seen := states.index(finding.state)) not in rows:
-                rows = (*rows[:-1], seen)
+            rows = _including(rows, states.index(finding.state))
         elif posterior is not None and room < len(states):
             rows = tuple(np.argsort(-posterior, kind="stable")[:room].tolist())
+        if explained := display.explanation.get(self.node.name):
+            rows = _including(rows, states.index(explained))
         self.rows = tuple(sorted(rows))
 
     def paint(self, ink: Ink, display: Display) -> None:
@@ -76,7 +78,8 @@ class Card:
             self._paint_brief(ink, display, header, body, colour)
         else:
             title = header.adjusted(_INSET, 0, -_PIN, 0)
-            ink.text(title, name, colour, 13, bold=True)
+            sign = _SIGNS.get(type(display.evidence.get(name)), "")
+            ink.text(title, name + sign, colour, 13, bold=True)
             if ink.controls and name in display.targets:
                 paint_pin(ink, self._pin(), colour, filled=name in display.pinned)
             self._paint_rows(ink, display, body)
@@ -96,16 +99,22 @@ class Card:
             excluded = isinstance(finding, RuledOut) and states[s] in finding.states
             dim = role.pruned or excluded or (isinstance(finding, Observed) and not seen)
             colour = theme.muted if dim else theme.text
-            ink.text(QRectF(left, top, label - 4, ROW), states[s], colour, 11, bold=seen)
+            if explained := display.explanation.get(name) == states[s]:
+                colour = theme.text
+                ink.box(self.row_rect(row), theme.accent_soft, theme.accent, radius=3)
+            bold = seen or explained
+            ink.text(QRectF(left, top, label - 4, ROW), states[s], colour, 11, bold=bold)
             if excluded:
                 y = top + ROW / 2 + 1
                 ink.use(None, theme.observed, 1.2).drawLine(QLineF(left, y, left + label - 4, y))
             if not costly:
                 track = QRectF(left + label, top + 4, room - label, ROW - 8)
                 _paint_bar(ink, track, float(seen) if posterior is None else posterior[s], role)
+                if isinstance(finding, Likelihood):
+                    _paint_weight(ink, track, finding.weights[s] / max(finding.weights))
             if posterior is not None:
                 number = QRectF(left + room, top, _NUMBER + 1, ROW)
-                ink.text(number, format_percent(posterior[s]), colour, 11, bold=seen, align=1)
+                ink.text(number, format_percent(posterior[s]), colour, 11, bold=bold, align=1)
         if costly:
             note = QRectF(left + label, body.top() + PADDING, room - label + _NUMBER, ROW)
             ink.text(note, "too costly", theme.danger, 11, align=1)
@@ -119,13 +128,13 @@ class Card:
     def _paint_brief(
         self, ink: Ink, display: Display, header: QRectF, body: QRectF, title_colour: str
     ) -> None:
-        """The name, as large as it fits, and the observed or likeliest state."""
+        """The name, as large as it fits, and the observed, explained or likeliest state."""
         name, role = self.node.name, display.role(self.node.name)
-        title = header.adjusted(4, 0, -4, 0)
-        size = _size_to_fit(name, title.width(), max(13, min(9.5 / ink.zoom, 22)), ink.zoom, True)
-        ink.text(title, name, title_colour, size, bold=True, align=0.5)
-
         finding, posterior = display.evidence.get(name), display.posterior(name)
+        title, text = header.adjusted(4, 0, -4, 0), name + _SIGNS.get(type(finding), "")
+        size = _size_to_fit(text, title.width(), max(13, min(9.5 / ink.zoom, 22)), ink.zoom, True)
+        ink.text(title, text, title_colour, size, bold=True, align=0.5)
+
         if ink.zoom < _LEGIBLE_STATE_ZOOM:
             self._paint_bare_bars(ink, display, body.adjusted(8, 5, -8, -5))
             return
@@ -133,6 +142,10 @@ class Card:
         line.adjust(0, spare := max(line.height() - 26, 0) / 2, 0, -spare)
         if isinstance(finding, Observed):
             state, share, number = finding.state, 1.0, ""
+        elif state := display.explanation.get(name, ""):
+            share = 0 if posterior is None else posterior[self.node.state_index(state)]
+            number = ""
+            ink.box(body.adjusted(3, 3, -3, -3), ink.theme.accent_soft, ink.theme.accent, radius=3)
         elif posterior is not None:
             state, share = self.node.states[posterior.argmax()], posterior.max()
             number = format_percent(share)
@@ -194,6 +207,16 @@ def _paint_bar(ink: Ink, track: QRectF, share: float, role: Role) -> None:
     if share > 0:
         length = max(share * track.width(), 0.7)
         ink.bar(QRectF(track.x(), track.y(), length, track.height()), tone(ink.theme, role).bar)
+
+
+def _paint_weight(ink: Ink, track: QRectF, share: float) -> None:
+    """A tick across the bar, at the state's likelihood as a share of the largest."""
+    x = track.left() + share * (track.width() - 1.5)
+    ink.bar(QRectF(x, track.top() - 2, 1.5, track.height() + 4), ink.theme.text)
+
+
+def _including(rows: tuple[int, ...], state: int) -> tuple[int, ...]:
+    return rows if state in rows else (*rows[:-1], state)
 
 
 def _cap(rect: QRectF) -> QPainterPath:
