@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from bnexplorer.model import Case, Evidence, Finding, Observed, Position
+from bnexplorer.model import Case, Evidence, Finding, Observed, Position, RuledOut
 from bnexplorer.model.display import plural
 from bnexplorer.workspace.state import State
 
@@ -37,6 +37,16 @@ def toggle_observation(state: State, variable: str, value: str) -> Edit:
     if state.evidence.get(variable) == Observed(value):
         return clear_finding(state, variable)
     return enter_finding(state, variable, Observed(value))
+
+
+def toggle_ruled_out(state: State, variable: str, value: str) -> Edit:
+    """Rule a state out, or allow it again if it is ruled out."""
+    finding = state.evidence.get(variable)
+    excluded = {value} ^ set(finding.states if isinstance(finding, RuledOut) else ())
+    if not excluded:
+        return clear_finding(state, variable)
+    states = sorted(excluded, key=state.network.node(variable).state_index)
+    return enter_finding(state, variable, RuledOut(tuple(states)))
 
 
 def clear_evidence(state: State) -> Edit:
