@@ -1,6 +1,7 @@
 """Reading and writing network files: one module a format, and one validating builder."""
 
-from bnexplorer.formats.api import load, losses, save
+from bnexplorer.formats.api import load, load_document, losses, save
+from bnexplorer.formats.document import Document
 from bnexplorer.formats.registry import FORMATS, Format
 
-__all__ = ["FORMATS", "Format", "load", "losses", "save"]
+__all__ = ["FORMATS", "Document", "Format", "load", "load_document", "losses", "save"]

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bnexplorer.formats import bif, dne, dsc, net, pgmx, uai, xdsl, xmlbif
+from bnexplorer.formats import bif, bnx, bnx_writer, dne, dsc, net, pgmx, uai, xdsl, xmlbif
+from bnexplorer.formats.document import Document
 from bnexplorer.model import Network
 
 
@@ -21,8 +22,17 @@ class Format:
     has_evidence_files: bool = False
 
 
+WORKSPACE = Format(
+    "BN Explorer workspace",
+    (bnx.EXTENSION,),
+    bnx.recognise,
+    lambda text: bnx.read(text).as_network(),
+    lambda network: bnx_writer.write(Document(network)),
+)
+
 # The first to recognise a file reads it, so the strictest come first.
 FORMATS: tuple[Format, ...] = (
+    WORKSPACE,
     Format("GeNIe XDSL", (".xdsl",), xdsl.recognise, xdsl.read, xdsl.write, xdsl.CAPACITY.losses),
     Format(
         "XMLBIF",

@@ -1,17 +1,48 @@
 """From a file or a sample to the state that it opens in, and from a state back to a file."""
 
-from dataclasses import replace
+import hashlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bnexplorer.formats import load, losses, save
-from bnexplorer.model import Case, Network
+from bnexplorer.formats import Document, load_document, losses, save
+from bnexplorer.formats.api import names_workspace
+from bnexplorer.formats.bnx_schema import View
+from bnexplorer.model import BNExplorerError
 from bnexplorer.workspace.commands import Positions
 from bnexplorer.workspace.gallery import sample
 from bnexplorer.workspace.state import State
 
 
+class ChangedOnDisk(BNExplorerError):
+    """Saving would replace what someone else has written."""
+
+
+@dataclass(frozen=True)
+class Opened:
+    state: State
+    view: View | None = None
+    fingerprint: str | None = None
+    """Of a workspace file, which Save may write to. An imported file has none."""
+
+
+def open_document(path: Path) -> Opened:
+    fingerprint = _fingerprint(path)  # First, so that a change while reading counts as a change.
+    document = load_document(path)
+    state = replace(
+        State.of(document.network),
+        evidence=document.evidence,
+        target=document.target,
+        pinned=document.pinned,
+        positions=document.positions,
+        notes=document.notes,
+        ordering=document.ordering,
+        drafts=document.drafts,
+    )
+    return Opened(state, document.view, fingerprint)
+
+
 def read_file(path: Path) -> State:
-    return State.of(load(path))
+    return open_document(path).state
 
 
 def read_sample(key: str) -> State:
@@ -25,21 +56,50 @@ def with_targets(state: State, targets: tuple[str, ...]) -> State:
     return replace(state, pinned=targets[:-1], target=targets[-1] if targets else None)
 
 
-def write_file(state: State, laid_out: Positions, path: Path) -> None:
-    save(_as_network(state, laid_out), path)
+def write_file(
+    state: State,
+    laid_out: Positions,
+    path: Path,
+    view: View | None = None,
+    expected: str | None = None,
+) -> str | None:
+    """Save, and give the new fingerprint. Refuses if the file no longer has the `expected` one."""
+    if expected and _fingerprint(path) not in (expected, None):
+        raise ChangedOnDisk(f"{path.name} has changed on disk since it was opened or saved here.")
+    save(_document(state, laid_out, path, view), path)
+    return _fingerprint(path)
 
 
-def losses_on_saving(state: State, laid_out: Positions, path: Path) -> list[str]:
+def losses_on_saving(
+    state: State, laid_out: Positions, path: Path, view: View | None = None
+) -> list[str]:
     """What `write_file` would drop or change, a sentence each."""
-    return losses(_as_network(state, laid_out), path)
+    return losses(_document(state, laid_out, path, view), path)
 
 
-def _as_network(state: State, laid_out: Positions) -> Network:
-    """The network as the user has it: nodes where they stand, and the findings as a case."""
-    nodes, cases = state.network.nodes, state.cases
-    if state.positions:
-        places = {**laid_out, **state.positions}
-        nodes = tuple(replace(n, position=places.get(n.name, n.position)) for n in nodes)
-    if state.evidence and all(case.evidence != state.evidence for case in cases):
-        cases = (*cases, Case("Current findings", state.evidence))
-    return replace(state.network, nodes=nodes, cases=cases)
+def _document(state: State, laid_out: Positions, path: Path, view: View | None) -> Document:
+    # A workspace keeps even the automatic layout, which another release might draw differently.
+    keeps_layout = state.positions or names_workspace(path)
+    network = state.network
+    return Document(
+        network if network.cases == state.cases else replace(network, cases=state.cases),
+        evidence=state.evidence,
+        target=state.target,
+        pinned=state.pinned,
+        positions={**laid_out, **state.positions} if keeps_layout else {},
+        notes=state.notes,
+        ordering=state.ordering,
+        drafts=state.drafts,
+        view=view,
+    )
+
+
+def _fingerprint(path: Path) -> str | None:
+    """By content: copying and syncing change a file's date, and a quick edit may not."""
+    if not names_workspace(path):
+        return None
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None  # Whoever reads or writes it next says why.

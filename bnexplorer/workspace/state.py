@@ -21,6 +21,8 @@ class State:
     notes: str = ""
     ordering: tuple[str, ...] | None = None
     """The elimination ordering chosen for the clique tree. It fits only this `structure`."""
+    drafts: Mapping[str, Mapping[int, tuple[float, ...]]] = field(default_factory=dict)
+    """By variable and row, entries that do not sum to 1 yet. The table keeps its last valid row."""
 
     @classmethod
     def of(cls, network: Network) -> "State":

@@ -1,0 +1,43 @@
+"""A network with the work that has been done on it: all that a workspace file holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from bnexplorer.formats.bnx_schema import View
+from bnexplorer.formats.writing import listing
+from bnexplorer.model import Case, Evidence, Network, Position
+
+
+@dataclass(frozen=True)
+class Document:
+    network: Network
+    evidence: Evidence = field(default_factory=Evidence)
+    target: str | None = None
+    pinned: tuple[str, ...] = ()
+    positions: Mapping[str, Position] = field(default_factory=dict)
+    notes: str = ""
+    ordering: tuple[str, ...] | None = None
+    drafts: Mapping[str, Mapping[int, tuple[float, ...]]] = field(default_factory=dict)
+    view: View | None = None
+
+    def as_network(self) -> Network:
+        """As much as a network can hold: nodes where they stand, and the findings as a case."""
+        network, places, cases = self.network, self.positions, self.network.cases
+        if not (places or self.evidence):
+            return network
+        nodes = [replace(n, position=places.get(n.name, n.position)) for n in network.nodes]
+        if self.evidence and all(case.evidence != self.evidence for case in cases):
+            cases = (*cases, Case("Current findings", self.evidence))
+        return replace(network, nodes=tuple(nodes), cases=cases)
+
+    def beyond_network(self) -> list[str]:
+        """What `as_network` leaves behind."""
+        present = {
+            f"the unfinished table rows of {listing(map(repr, self.drafts))}": self.drafts,
+            "the notes": self.notes,
+            "which findings are in force": self.evidence,
+            "the targets": self.target or self.pinned,
+            "the elimination ordering": self.ordering,
+            "the view": self.view not in (None, View()),
+        }
+        return [what for what, held in present.items() if held]
