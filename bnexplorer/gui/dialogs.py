@@ -44,18 +44,30 @@ def ask_where_to_save(
 
 def confirm(shell: Shell, question: str, points: Sequence[str], verb: str) -> bool:
     """Ask whether to do something despite some points against it. The default is not to."""
-    bullets = [f"•  {point}" for point in points]
-    box = QMessageBox(shell.window)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText("\n\n".join([question, *bullets[:POINTS_SHOWN]]))
-    if len(bullets) > POINTS_SHOWN:
-        box.setInformativeText(f"The details list all {len(bullets):,}.")
-        box.setDetailedText("\n".join(bullets))
+    box = _message_box(shell, question, points)
     go_on = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.exec()
     box.deleteLater()
     return box.clickedButton() is go_on
+
+
+def tell(shell: Shell, text: str, points: Sequence[str]) -> None:
+    box = _message_box(shell, text, points)
+    box.addButton(QMessageBox.StandardButton.Ok)
+    box.exec()
+    box.deleteLater()
+
+
+def _message_box(shell: Shell, text: str, points: Sequence[str]) -> QMessageBox:
+    bullets = [f"•  {point}" for point in points]
+    box = QMessageBox(shell.window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText("\n\n".join([text, *bullets[:POINTS_SHOWN]]))
+    if len(bullets) > POINTS_SHOWN:
+        box.setInformativeText(f"The details list all {len(bullets):,}.")
+        box.setDetailedText("\n".join(bullets))
+    return box
 
 
 class GalleryDialog(QDialog):

@@ -17,7 +17,7 @@ MENUS = {
     "&File": ("open", "save", "export", "quit"),
     "&Edit": ("history", "clipboard", "network", "find"),
     "&View": ("tabs", "zoom", "graph", "arrange", "panels", "window"),
-    "E&vidence": ("findings", "targets", "cases"),
+    "E&vidence": ("findings", "targets", "cases", "sheets"),
     "&Analyse": ("questions", "engines", "run"),
     "&Teach": ("walks", "lessons", "present"),
     "&Help": ("help", "about"),
