@@ -1,6 +1,7 @@
 """Exact inference and exploration for discrete Bayesian networks."""
 
 from bnexplorer.experiments.generator import Recipe, generate
+from bnexplorer.figures import save_figure
 from bnexplorer.formats import load, save
 from bnexplorer.graphs.relevance import relevance
 from bnexplorer.inference.api import Inference
@@ -19,6 +20,7 @@ from bnexplorer.model import (
     RuledOut,
     TooLarge,
     UnknownName,
+    editing,
 )
 
 __all__ = [
@@ -38,8 +40,10 @@ __all__ = [
     "RuledOut",
     "TooLarge",
     "UnknownName",
+    "editing",
     "generate",
     "load",
     "relevance",
     "save",
+    "save_figure",
 ]

@@ -1,5 +1,6 @@
 """`bnexplorer export`."""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,19 +8,14 @@ from typing import Annotated
 import typer
 
 from bnexplorer.cli.options import File, Findings, Targets, read_question
+from bnexplorer.workspace.style import Colours, Part, Style, Width
 
 
-class Subject(StrEnum):
+class Shown(StrEnum):
     DAG = "dag"
     MORAL = "moral"
     CLIQUES = "cliques"
     WINDOW = "window"
-
-
-class Colours(StrEnum):
-    LIGHT = "light"
-    DARK = "dark"
-    GREYSCALE = "greyscale"
 
 
 def export(
@@ -27,19 +23,38 @@ def export(
     output: Annotated[Path, typer.Option("-o", "--output", help="A .png, .svg or .pdf file.")],
     findings: Findings = None,
     targets: Targets = None,
-    view: Annotated[Subject, typer.Option(help="What to draw.")] = Subject.DAG,
+    view: Annotated[Shown, typer.Option(help="What to draw.")] = Shown.DAG,
+    part: Annotated[
+        Part, typer.Option(help="All of it, or what is relevant to the targets.")
+    ] = Part.WHOLE,
+    width: Annotated[
+        Width, typer.Option(help="A column is 85 mm, a page 170 mm and a slide 339 mm.")
+    ] = Width.NATURAL,
     theme: Annotated[Colours, typer.Option(help="The colours.")] = Colours.LIGHT,
+    transparent: Annotated[bool, typer.Option("--transparent", help="No background.")] = False,
+    probabilities: Annotated[bool, typer.Option(help="States and bars, or names alone.")] = True,
+    legend: Annotated[bool, typer.Option(help="A key to the marks.")] = True,
+    caption: Annotated[bool, typer.Option(help="A line that lists the evidence.")] = False,
+    fill_in: Annotated[
+        bool, typer.Option("--fill-in", help="In the moral graph, the edges of the triangulation.")
+    ] = False,
+    dpi: Annotated[int | None, typer.Option(min=1, help="The resolution of a PNG.")] = None,
 ) -> None:
     """Save a picture of a graph, or of the whole window. Needs no display."""
+    from bnexplorer.gui.canvas import View
+    from bnexplorer.gui.export import Subject, save_picture
+    from bnexplorer.gui.export.devices import DPI, checked_suffix
+
+    checked_suffix(output)
     state = read_question(file, findings, targets)
-    if view is Subject.WINDOW:
+    style = Style(width, theme, transparent, probabilities, legend, caption, dpi)
+    if view is Shown.WINDOW:
         from bnexplorer.gui.snapshot import save_window
 
-        save_window(state, file.name, output, theme.value)
-    else:
-        from bnexplorer.gui.export import export_view
-        from bnexplorer.gui.theme import THEMES
-
-        export_view(
-            state.network, state.evidence, state.targets, view.value, output, theme=THEMES[theme]
-        )
+        if part is not Part.WHOLE or fill_in or style != Style(colours=theme, dpi=dpi):
+            raise typer.BadParameter(
+                "Of the options for a graph, the window takes only --theme and --dpi."
+            )
+        save_window(state, file.name, output, theme.value, dpi and dpi / DPI)
+    elif warning := save_picture(Subject.of(state, View(view), part, fill_in), style, output):
+        print(f"bnexplorer: {warning}", file=sys.stderr)

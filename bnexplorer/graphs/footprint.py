@@ -13,11 +13,24 @@ HEADER = 24
 ROW = 17
 CHIP = 21
 PADDING = 4
-MOST_ROWS = 8
-MOST_CHIPS = 24
 WIDEST_SEPARATOR = 270
 SEPARATOR_ROOM = 40
 """The height kept above a clique for the separator that it hangs from."""
+
+
+class Room(NamedTuple):
+    """How much a box holds before its states, variables or names are cut short."""
+
+    rows: int
+    chips: int
+    node_width: float
+    chip_width: float
+    separator_width: float
+
+
+SCREEN = Room(8, 24, 256, 200, WIDEST_SEPARATOR)
+UNABRIDGED = Room(128, 256, 1000, 1000, 420)
+NAMES_ONLY = UNABRIDGED._replace(rows=0)
 
 
 class Grid(NamedTuple):
@@ -27,25 +40,27 @@ class Grid(NamedTuple):
     size: Size
 
 
-def node_size(node: Node) -> Size:
+def node_size(node: Node, room: Room = SCREEN) -> Size:
     title = 7.4 * _ems(node.name) + 38
+    if not room.rows:
+        return round(min(title - 16, room.node_width)), HEADER + PADDING
     row = 6.3 * max(map(_ems, node.states)) + 90
-    rows = min(len(node.states), MOST_ROWS)
-    return round(min(max(title, row, 124), 256)), HEADER + rows * ROW + 2 * PADDING
+    rows = min(len(node.states), room.rows)
+    return round(min(max(title, row, 124), room.node_width)), HEADER + rows * ROW + 2 * PADDING
 
 
-def clique_grid(names: Sequence[str]) -> Grid:
-    count = min(len(names), MOST_CHIPS)
+def clique_grid(names: Sequence[str], room: Room = SCREEN) -> Grid:
+    count = min(len(names), room.chips)
     columns = 1 if count <= 5 else 2 if count <= 14 else 3
-    column = min(7.2 * max(map(_ems, names), default=0) + 24, 200)
+    column = min(7.2 * max(map(_ems, names), default=0) + 24, room.chip_width)
     width = max(round(columns * column) + 2 * PADDING, 112)
     return Grid(columns, (width, HEADER + math.ceil(count / columns) * CHIP + PADDING))
 
 
-def separator_width(names: Sequence[str]) -> float:
+def separator_width(names: Sequence[str], room: Room = SCREEN) -> float:
     """Room for the names in one line, or 0 if they are too many and are only counted."""
     width = 6 * _ems(", ".join(names)) + 18
-    return width if width <= WIDEST_SEPARATOR else 0
+    return width if width <= room.separator_width else 0
 
 
 def _ems(text: str) -> float:

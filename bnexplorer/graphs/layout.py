@@ -5,7 +5,7 @@ Units are pixels at 100 % zoom, with y growing downwards.
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,7 +13,9 @@ import numpy as np
 from bnexplorer.graphs import placement
 from bnexplorer.graphs.clique_tree import CliqueTree
 from bnexplorer.graphs.footprint import (
+    SCREEN,
     SEPARATOR_ROOM,
+    Room,
     Size,
     clique_grid,
     node_size,
@@ -42,6 +44,8 @@ class Layout(Generic[Key]):
 
     positions: Mapping[Key, Position]
     routes: Mapping[tuple[Key, Key], Route] = field(default_factory=dict)
+    room: Room = SCREEN
+    """What the boxes were sized for."""
 
     def moved(self, positions: Mapping[Key, Position]) -> "Layout[Key]":
         """The layout with these new centres, and without the routes that led to the old ones."""
@@ -50,7 +54,7 @@ class Layout(Generic[Key]):
             for (tail, head), route in self.routes.items()
             if tail not in positions and head not in positions
         }
-        return Layout({**self.positions, **positions}, routes)
+        return Layout({**self.positions, **positions}, routes, self.room)
 
 
 def layout_network(
@@ -59,6 +63,7 @@ def layout_network(
     automatic: bool = False,
     only: Collection[str] | None = None,
     dot_limit: int = DOT_LIMIT,
+    room: Room = SCREEN,
 ) -> Layout[str]:
     """The author's arrangement if there is one, or else ranks with every arc pointing down.
 
@@ -70,10 +75,10 @@ def layout_network(
     if not nodes:
         return Layout({})
     names = [node.name for node in nodes]
-    sizes = [node_size(node) for node in nodes]
+    sizes = [node_size(node, room) for node in nodes]
     authored = [node.position for node in nodes if node.position]
     if not automatic and len(authored) == len(nodes) and (spread := _spread(authored, sizes)):
-        return Layout(dict(zip(names, spread, strict=True)))
+        return Layout(dict(zip(names, spread, strict=True)), room=room)
 
     number = {name: v for v, name in enumerate(names)}
     arcs = [(number[p], v) for v, node in enumerate(nodes) for p in node.parents if p in number]
@@ -81,24 +86,52 @@ def layout_network(
     return Layout(
         dict(zip(names, centres, strict=True)),
         {(names[tail], names[head]): route for (tail, head), route in routes.items()},
+        room,
     )
 
 
-def layout_tree(network: Network, tree: CliqueTree) -> Layout[int]:
-    """A tidy tree that hangs from its central clique."""
+def refitted(network: Network, layout: Layout[str], room: Room) -> Layout[str]:
+    """The same arrangement, stretched or drawn together if its nodes are to change size."""
+    nodes = list(map(network.node, layout.positions))
+    sizes = [node_size(node, room) for node in nodes]
+    if sizes == [node_size(node, layout.room) for node in nodes]:
+        return replace(layout, room=room)
+    if spread := _spread(list(layout.positions.values()), sizes):
+        return Layout(dict(zip(layout.positions, spread, strict=True)), room=room)
+    return layout_network(network, automatic=True, only=layout.positions, room=room)
+
+
+def layout_tree(
+    network: Network, tree: CliqueTree, *, only: Collection[int] | None = None, room: Room = SCREEN
+) -> Layout[int]:
+    """A tidy tree that hangs from its central clique; or `only` some, and those between them."""
     if not tree.cliques:
         return Layout({})
     parents = placement.hang(tree.neighbours)
+    if only is not None:
+        parents = _spanning(parents, only)
+    number = {clique: at for at, clique in enumerate(sorted(parents))}
     sizes = []
-    for child, clique in enumerate(tree.cliques):
-        width, height = clique_grid([network.variables[v] for v in clique]).size
+    for child in number:
+        width, height = clique_grid([network.variables[v] for v in tree.cliques[child]], room).size
         if (parent := parents[child]) is not None:
             shared = [network.variables[v] for v in tree.separator(child, parent)]
-            width = max(width, separator_width(shared))
+            width = max(width, separator_width(shared, room))
         sizes.append((width, height))
-    xs, depths = placement.tidy_tree(parents, sizes)
+    renumbered = {number[c]: None if p is None else number[p] for c, p in parents.items()}
+    xs, depths = placement.tidy_tree(renumbered, sizes)
     centres = placement.fold(xs, depths, sizes, SEPARATOR_ROOM + 34, SEPARATOR_ROOM + 16)
-    return Layout(dict(enumerate(centres)))
+    return Layout(dict(zip(number, centres, strict=True)), room=room)
+
+
+def _spanning(parents: dict[int, int | None], wanted: Collection[int]) -> dict[int, int | None]:
+    """The smallest subtree that holds the wanted vertices."""
+    below = {v: int(v in wanted) for v in parents}
+    for v, parent in reversed(parents.items()):
+        if parent is not None:
+            below[parent] += below[v]
+    root = next(v for v in reversed(parents) if below[v] == len(wanted))
+    return {root: None} | {v: p for v, p in parents.items() if 0 < below[v] < len(wanted)}
 
 
 def _arrange(sizes: Sequence[Size], arcs: Sequence[Arc], dot_limit: int) -> _Drawing:

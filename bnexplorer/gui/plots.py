@@ -1,17 +1,23 @@
 """The base of every plot: themed, calm, and spoken to in real units."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QApplication, QGraphicsView, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QApplication, QGraphicsView, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
+from bnexplorer.formats.files import write_atomically
+from bnexplorer.gui.export.devices import DPI, KINDS, Drawing, checked_suffix, encode, rasterise
+from bnexplorer.gui.export.widgets import draw_widget
+from bnexplorer.gui.sharing import ask_for_dpi, passing_menu, save_from
 from bnexplorer.gui.theme import LIGHT, Theme, mix
 from bnexplorer.model import Table
 
@@ -22,6 +28,8 @@ _PIXELS_PER_TICK = {"bottom": 70, "left": 34}
 _LEGEND_SAMPLE = 36
 _AXIS_ROOM = 100
 _DASHES = (3, 3)
+_ON_PAPER = QSize(640, 380)
+_PRINT_DPI = 300
 
 
 def round_values(low: float, high: float, most: int, least_step: float = 0) -> list[float]:
@@ -73,9 +81,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.caption, self.text = caption, text or self.text
         self.setLabel(escape(caption), **self.labelStyle)
 
-    def set_theme(self, theme: Theme) -> None:
-        self.setPen(theme.border)
-        self.setTickPen(mix(theme.surface, theme.border, 0.55))
+    def set_theme(self, theme: Theme, weight: float = 1) -> None:
+        self.setPen(theme.border, width=weight)
+        self.setTickPen(mix(theme.surface, theme.border, 0.55), width=weight)
         self.setTextPen(theme.muted)
         self.setLabel(escape(self.caption), color=theme.muted)
 
@@ -100,6 +108,8 @@ class Plot(QWidget):
         super().__init__()
         self.theme = LIGHT
         self.title = title
+        self.weight = 1.0
+        """Multiplies the width of pens, which pyqtgraph measures in the pixels of the output."""
         self.x_axis = Axis("bottom", x_label, x_format, log_x, whole_x)
         self.y_axis = Axis("left", y_label, y_format, log_y, whole_y)
         self.view = pg.PlotWidget(
@@ -120,6 +130,7 @@ class Plot(QWidget):
             # Under the axis, where it covers no data.
             self.item.layout.addItem(self.legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
         self._has_legend = legend
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.view)
@@ -157,7 +168,9 @@ class Plot(QWidget):
         series = pg.PlotDataItem(
             self.x_axis.place(xs),
             self.y_axis.place(ys),
-            pen=pg.mkPen(colour, width=1.8, dash=_DASHES if dashed else None) if joined else None,
+            pen=pg.mkPen(colour, width=1.8 * self.weight, dash=_DASHES if dashed else None)
+            if joined
+            else None,
             symbol=symbol if marks else None,
             symbolSize=7 if joined else 5,
             symbolPen=pg.mkPen(colour),
@@ -188,7 +201,7 @@ class Plot(QWidget):
 
     def rule(self, colour: str, *, x: float | None = None, y: float | None = None) -> None:
         """A dashed line across the plot, at an `x` or at a `y`."""
-        pen = pg.mkPen(colour, width=1.2, dash=_DASHES)
+        pen = pg.mkPen(colour, width=1.2 * self.weight, dash=_DASHES)
         for value, axis, angle in ((x, self.x_axis, 90), (y, self.y_axis, 0)):
             if value is not None:
                 self._add(pg.InfiniteLine(float(axis.place(value)), angle, pen))
@@ -222,6 +235,48 @@ class Plot(QWidget):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
 
+    def save(self, path: Path, dpi: float = _PRINT_DPI) -> None:
+        """Write PNG, SVG or PDF, by the suffix."""
+        suffix = checked_suffix(path)
+        scale = dpi / DPI if suffix == ".png" else 1
+        with self._on_paper(scale) as drawing:
+            write_atomically(path, encode(drawing, suffix, scale))
+
+    def copy(self) -> None:
+        with self._on_paper(scale := _PRINT_DPI / DPI) as drawing:
+            QGuiApplication.clipboard().setImage(rasterise(drawing, scale))
+
+    def offer_export(self, menu: QMenu) -> None:
+        def write(path: Path) -> None:
+            if checked_suffix(path) != ".png":
+                self.save(path)
+            elif dpi := ask_for_dpi(self, _PRINT_DPI):
+                self.save(path, dpi)
+
+        menu.addAction("Copy Picture", self.copy)
+        menu.addAction("Save Picture…", lambda: save_from(self, "Save Picture", KINDS, write))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.offer_export(menu := passing_menu(self))
+        menu.popup(event.globalPos())
+
+    @contextmanager
+    def _on_paper(self, scale: float) -> Iterator[Drawing]:
+        """Light and as wide as a page, however it is shown. The screen never sees this."""
+        size, theme = self.size(), self.theme
+        self._restyle(_ON_PAPER, LIGHT, scale)
+        try:
+            yield draw_widget(self)
+        finally:
+            self._restyle(size, theme, 1)
+
+    def _restyle(self, size: QSize, theme: Theme, weight: float) -> None:
+        self.weight = weight
+        self.set_theme(theme)
+        self.resize(size)
+        self.view.resize(size)
+        self.settle()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._wrap_legend()
 
@@ -242,5 +297,5 @@ class Plot(QWidget):
     def _dress(self) -> None:
         self.view.setBackground(self.theme.surface)
         self.legend.setLabelTextColor(self.theme.text)
-        self.x_axis.set_theme(self.theme)
-        self.y_axis.set_theme(self.theme)
+        self.x_axis.set_theme(self.theme, self.weight)
+        self.y_axis.set_theme(self.theme, self.weight)

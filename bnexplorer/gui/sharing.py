@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
 
 from bnexplorer.formats.sheets import NOTATIONS, Notation, Sheet
 from bnexplorer.model import BNExplorerError
@@ -28,6 +28,14 @@ def ask_for_file(
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     return path
+
+
+def ask_for_dpi(widget: QWidget, usual: int) -> int | None:
+    question = "Resolution, in dots per inch:"
+    dpi, chosen = QInputDialog.getInt(
+        widget.window(), "Save Picture", question, usual, 48, 1200, 50
+    )
+    return dpi if chosen else None
 
 
 def save_from(

@@ -10,7 +10,9 @@ from bnexplorer.gui.export import ensure_application, save_widget
 from bnexplorer.workspace.state import State
 
 
-def save_window(state: State, title: str, path: Path, theme: str = "light") -> None:
+def save_window(
+    state: State, title: str, path: Path, theme: str = "light", scale: float | None = None
+) -> None:
     ensure_application()
     with TemporaryDirectory() as folder:
         settings = QSettings(str(Path(folder) / "window.ini"), QSettings.Format.IniFormat)
@@ -27,7 +29,7 @@ def save_window(state: State, title: str, path: Path, theme: str = "light") -> N
             if shell.answers.error:
                 raise shell.answers.error
             shell.banner.clear()
-            save_widget(shell.window, path)
+            save_widget(shell.window, path, scale=scale)
         finally:
             shell.window.close()
             settings.sync()

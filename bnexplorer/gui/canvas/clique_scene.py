@@ -11,7 +11,6 @@ from bnexplorer.graphs.clique_tree import CliqueTree
 from bnexplorer.graphs.footprint import (
     CHIP,
     HEADER,
-    MOST_CHIPS,
     PADDING,
     SEPARATOR_ROOM,
     WIDEST_SEPARATOR,
@@ -38,11 +37,12 @@ class CliqueScene(Scene):
         self, network: Network, tree: CliqueTree, layout: Layout[int], display: Display
     ) -> None:
         self.tree = tree
+        self._room = layout.room
         self.cliques = list(layout.positions)
         self._members = [
             [network.variables[v] for v in sorted(tree.cliques[c])] for c in self.cliques
         ]
-        self._grids = [clique_grid(names) for names in self._members]
+        self._grids = [clique_grid(names, layout.room) for names in self._members]
         sizes = [grid.size for grid in self._grids]
         super().__init__(network, display, list(layout.positions.values()), sizes)
         self._holding = defaultdict(list)
@@ -161,7 +161,7 @@ class CliqueScene(Scene):
     def _paint_chip(self, ink: Ink, chip: QRectF, name: str, box: int) -> None:
         display, label = self.display, chip.adjusted(4, 0, -4, 0)
         if not name:
-            more = len(self._members[box]) - MOST_CHIPS + 1
+            more = len(self._members[box]) - self._room.chips + 1
             ink.text(label, f"{more:,} more…", ink.theme.muted, align=0.5)
             return
         role = display.role(name)
@@ -181,7 +181,7 @@ class CliqueScene(Scene):
     def _pill(self, box: int) -> tuple[QRectF, str]:
         """The place and the text of the separator above a clique."""
         rect, shared = self.rects[box], self._separator(box)
-        room = separator_width(shared)
+        room = separator_width(shared, self._room)
         label = ", ".join(shared) if room or len(shared) == 1 else plural(len(shared), "variable")
         label = label or "∅"
         width = min(text_width(label, 11) + 16, max(room, rect.width()) + 8)
@@ -205,8 +205,8 @@ class CliqueScene(Scene):
     def _chips(self, box: int) -> list[tuple[str, QRectF]]:
         """A place for each variable. In a large clique the last, unnamed, stands for the rest."""
         names, rect, columns = self._members[box], self.rects[box], self._grids[box].columns
-        if len(names) > MOST_CHIPS:
-            names = [*names[: MOST_CHIPS - 1], ""]
+        if len(names) > self._room.chips:
+            names = [*names[: self._room.chips - 1], ""]
         step = (rect.width() - 2 * PADDING) / columns
         first = QRectF(rect.left() + PADDING + 1.5, rect.top() + HEADER, step - 3, CHIP - 3)
         return [

@@ -149,7 +149,11 @@ class Ink:
         align: float = 0,
     ) -> None:
         """One line, elided to fit. `align` runs from 0 for left to 1 for right."""
-        shown, width = _elided(text, size, bold, round(rect.width()))
+        room = round(rect.width())
+        if not self.controls and room + 1 < (width := text_width(text, size, bold)):
+            # No tooltip can give the rest of a name on paper, so it shrinks before it is cut.
+            size = max(int(size * room / width), 2 * size // 3)
+        shown, width = _elided(text, size, bold, room)
         self.painter.setFont(font(size, bold))
         self.painter.setPen(_pen(colour, 1, SOLID))
         x = rect.left() + align * (rect.width() - width)

@@ -13,6 +13,7 @@ from bnexplorer.gui.canvas.display import Display, Role, View
 from bnexplorer.gui.canvas.edges import Stroke
 from bnexplorer.gui.canvas.ink import Ink, text_width
 from bnexplorer.gui.canvas.node import paint_change_mark
+from bnexplorer.gui.canvas.scene import Scene
 from bnexplorer.gui.theme import LIGHT, Theme
 
 Swatch = Callable[[Ink, QRectF], object]
@@ -37,16 +38,28 @@ class Entry(NamedTuple):
         return _SWATCH + 6 + text_width(self.label, 12)
 
 
-def entries(views: Collection[View], display: Display, *, complete: bool = False) -> list[Entry]:
-    """The marks in use or, if `complete`, all that a click could bring into use."""
+def entries(
+    views: Collection[View], display: Display, *, complete: bool = False, among: Scene | None = None
+) -> list[Entry]:
+    """The marks in use (`among` a scene's) or, if `complete`, all that a click could bring."""
     roles = {*display.roles.values(), *([Role.TARGET] if display.targets else [])}
+    strokes = set(Stroke)
+    if among:
+        names = {name for box in range(len(among.rects)) for name in among.variables(box)}
+        roles = {*map(display.role, names), *([Role.TARGET] if display.targets & names else [])}
+        strokes = among.strokes()
+    married = strokes & {Stroke.MARRIAGE, Stroke.PRUNED_MARRIAGE}
     moral, cliques = View.MORAL in views, View.CLIQUES in views
     cards = moral or View.DAG in views
     candidates: list[tuple[object, str, Swatch]] = [
         *((complete or r in roles, label, partial(_badge, r)) for r, label in _ROLES.items()),
         (cards and (complete or display.most_changed), "Changed most", _change),
-        (moral, "Marriage", partial(_line, Stroke.MARRIAGE)),
-        (moral and display.fill_in, "Fill-in", partial(_line, Stroke.FILL_IN)),
+        (moral and married, "Marriage", partial(_line, Stroke.MARRIAGE)),
+        (
+            moral and display.fill_in and Stroke.FILL_IN in strokes,
+            "Fill-in",
+            partial(_line, Stroke.FILL_IN),
+        ),
         (cliques and (complete or display.recomputed), "Recomputed", partial(_message, True)),
         (cliques and (complete or display.reused), "Reused", partial(_message, False)),
     ]

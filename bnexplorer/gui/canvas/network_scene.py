@@ -36,13 +36,16 @@ class NetworkScene(Scene):
     ) -> None:
         """The `tree` supplies the moral graph's fill-in."""
         nodes = [node for node in network.nodes if node.name in layout.positions]
-        sizes = [node_size(node) for node in nodes]
+        sizes = [node_size(node, layout.room) for node in nodes]
         if compact:
             sizes = [(width, COMPACT_HEIGHT) for width, _ in sizes]
         super().__init__(network, display, [layout.positions[n.name] for n in nodes], sizes)
         self.names = [node.name for node in nodes]
         self._box = {name: box for box, name in enumerate(self.names)}
-        self._cards = [Card(n, rect, compact) for n, rect in zip(nodes, self.rects, strict=True)]
+        self._cards = [
+            Card(node, rect, compact, layout.room.rows)
+            for node, rect in zip(nodes, self.rects, strict=True)
+        ]
         self._layout = layout
         self._moral = moral
         self._tree = tree

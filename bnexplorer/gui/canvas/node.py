@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF
 
-from bnexplorer.graphs.footprint import HEADER, MOST_ROWS, PADDING, ROW
+from bnexplorer.graphs.footprint import HEADER, PADDING, ROW
 from bnexplorer.gui.canvas.display import Display, Role
 from bnexplorer.gui.canvas.ink import RADIUS, Detail, Ink, text_width, tone
 from bnexplorer.gui.canvas.scene import Hit, Part
@@ -27,6 +27,7 @@ class Card:
     node: Node
     rect: QRectF
     compact: bool
+    most_rows: int
     rows: tuple[int, ...] = ()
     """The states on show. They stay put while the node has a finding, so a second click clears."""
 
@@ -42,7 +43,7 @@ class Card:
             return Hit(box, Part.TITLE, header, name, pin=pin)
         if self._brief(detail):
             return Hit(box, Part.MENU, body, name)
-        last = min(len(self.node.states), MOST_ROWS) - 1
+        last = min(len(self.node.states), self.most_rows) - 1
         row = min(max(int((point.y() - body.top() - PADDING) // ROW), 0), last)
         if row >= len(self.rows):
             return Hit(box, Part.MENU, self.row_rect(row), name)
@@ -54,8 +55,10 @@ class Card:
 
     def choose_rows(self, display: Display) -> None:
         """All the states if they fit, or else the likeliest, in their own order."""
+        if not self.most_rows:
+            return
         states = self.node.states
-        room = len(states) if len(states) <= MOST_ROWS else MOST_ROWS - 1
+        room = len(states) if len(states) <= self.most_rows else self.most_rows - 1
         finding, posterior = display.evidence.get(self.node.name), display.posterior(self.node.name)
         rows = self.rows or tuple(range(room))
         if isinstance(finding, Observed):
@@ -69,6 +72,12 @@ class Card:
     def paint(self, ink: Ink, display: Display) -> None:
         name, role = self.node.name, display.role(self.node.name)
         heading = Role.TARGET if name in display.targets else role
+        sign = _SIGNS.get(type(display.evidence.get(name)), "")
+        if not self.most_rows:
+            ink.badge(self.rect, heading)
+            title, colour = self.rect.adjusted(5, 0, -5, 0), tone(ink.theme, heading).text
+            ink.text(title, name + sign, colour, 13, bold=heading is Role.TARGET, align=0.5)
+            return
         header, body = self._halves(ink.detail)
         ink.box(self.rect, ink.theme.surface)
         ink.use(tone(ink.theme, heading).fill).drawPath(_cap(header))
@@ -77,8 +86,7 @@ class Card:
         if self._brief(ink.detail):
             self._paint_brief(ink, display, header, body, colour)
         else:
-            title = header.adjusted(_INSET, 0, -_PIN, 0)
-            sign = _SIGNS.get(type(display.evidence.get(name)), "")
+            title = header.adjusted(_INSET, 0, -_PIN if ink.controls else -_INSET, 0)
             ink.text(title, name + sign, colour, 13, bold=True)
             if ink.controls and name in display.targets:
                 paint_pin(ink, self._pin(), colour, filled=name in display.pinned)

@@ -114,12 +114,20 @@ class Scene(ABC):
                 bounds |= self._link_bounds(link)
         return bounds
 
+    def strokes(self) -> set[Stroke]:
+        """The kinds of line in use."""
+        return set(map(self._stroke, range(len(self.links))))
+
     def centre(self, box: int) -> Position:
         centre = self.rects[box].center()
         return centre.x(), centre.y()
 
     def within(self, area: QRectF) -> list[int]:
         return _overlapping(self.boxes, area)
+
+    def links_near(self, point: QPointF) -> list[int]:
+        """The links that may pass through the point."""
+        return _overlapping(self._reach, QRectF(point, point))
 
     def hit(self, point: QPointF, zoom: float) -> Hit | None:
         slack = 2 / zoom

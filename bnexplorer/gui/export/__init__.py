@@ -1,16 +1,17 @@
-"""Graph views and widgets as PNG, SVG or PDF."""
+"""Graphs, widgets and reports as files. Each step works with no window or display."""
 
-from bnexplorer.gui.export.devices import SUFFIXES, ExportError
-from bnexplorer.gui.export.figures import figure_image, save_figure, save_widget
-from bnexplorer.gui.export.headless import ensure_application, export_view, make_figure
+from bnexplorer.gui.export.devices import KINDS, ExportError
+from bnexplorer.gui.export.figures import preview_picture, save_picture
+from bnexplorer.gui.export.headless import ensure_application
+from bnexplorer.gui.export.subject import Subject
+from bnexplorer.gui.export.widgets import save_widget
 
 __all__ = [
-    "SUFFIXES",
+    "KINDS",
     "ExportError",
+    "Subject",
     "ensure_application",
-    "export_view",
-    "figure_image",
-    "make_figure",
-    "save_figure",
+    "preview_picture",
+    "save_picture",
     "save_widget",
 ]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +11,17 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from bnexplorer.model import BNExplorerError
+from bnexplorer.model.progress import checkpoint
 
-SUFFIXES = (".png", ".svg", ".pdf")
+KINDS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF document": ".pdf"}
 MOST_PIXELS = 120_000_000
 _USUAL_PIXELS = 30_000_000
 _USUAL_SCALE = 2.0
 _LONGEST_SIDE = 32_000
 _LONGEST_PAGE = 14_400
 """In points. PDF readers refuse more."""
-_DPI = 96
+DPI = 96
+"""Drawings measure in units of this many to the inch."""
 
 
 class ExportError(BNExplorerError):
@@ -33,26 +35,58 @@ class Drawing(NamedTuple):
 
 
 def checked_suffix(path: str | Path) -> str:
-    if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
+    if (suffix := Path(path).suffix.lower()) not in KINDS.values():
         raise ExportError(f"The name of a picture must end in .png, .svg or .pdf: {str(path)!r}.")
     return suffix
 
 
 def encode(drawing: Drawing, suffix: str, scale: float | None = None) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix == ".pdf":
+        return encode_pdf([drawing])
+    buffer = _open_buffer()
     if suffix == ".svg":
         _write_svg(drawing, buffer)
-    elif suffix == ".pdf":
-        _write_pdf(drawing, buffer)
-    elif not (writer := QImageWriter(buffer, b"png")).write(rasterise(drawing, scale)):
+        # A viewer that lacks a font would fall back to a serif one.
+        return re.sub(rb'(<g [^>]*font-family="[^"]*)', rb"\1, sans-serif", buffer.data().data())
+    if not (writer := QImageWriter(buffer, b"png")).write(rasterise(drawing, scale)):
         raise ExportError(f"The PNG could not be made: {writer.errorString()}.")
-    data = bytes(buffer.data().data())
-    # A viewer that lacks a font would fall back to a serif one.
-    return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", data) if suffix == ".svg" else data
+    return bytes(buffer.data().data())
 
 
-def rasterise(drawing: Drawing, scale: float | None = None) -> QImage:
+def encode_pdf(drawings: Iterable[Drawing]) -> bytes:
+    """A page for each drawing, at the drawing's size. The first gives the document its title."""
+    buffer, painter = _open_buffer(), QPainter()
+    writer = QPdfWriter(buffer)
+    writer.setCreator("BN Explorer")
+    writer.setResolution(DPI)
+    try:
+        for drawing in drawings:
+            checkpoint()
+            points = QSizeF(drawing.size) * (72 / DPI)
+            shrink = min(1, _LONGEST_PAGE / max(points.width(), points.height()))
+            # Qt rounds a page to whole points. Rounding down leaves no unpainted strip.
+            page = QSizeF(
+                max(1, int(points.width() * shrink)), max(1, int(points.height() * shrink))
+            )
+            exact = QPageSize.SizeMatchPolicy.ExactMatch
+            writer.setPageSize(QPageSize(page, QPageSize.Unit.Point, "", exact))
+            writer.setPageMargins(QMarginsF())
+            if painter.isActive():
+                writer.newPage()
+            else:
+                writer.setTitle(drawing.title)
+                painter.begin(writer)
+            painter.save()
+            painter.scale(shrink, shrink)
+            drawing.paint(painter)
+            painter.restore()
+    finally:
+        if painter.isActive():
+            painter.end()
+    return bytes(buffer.data().data())
+
+
+def bitmap_size(drawing: Drawing, scale: float | None = None) -> QSize:
     """Without a `scale`, two pixels a unit, or fewer if the drawing is very large."""
     width, height = drawing.size.width(), drawing.size.height()
 
@@ -62,24 +96,25 @@ def rasterise(drawing: Drawing, scale: float | None = None) -> QImage:
     if scale is None:
         scale = min(_USUAL_SCALE, scale_for(_USUAL_PIXELS))
     elif not scale > 0:
-        raise ExportError("The scale of a bitmap must be above 0.")
+        raise ExportError("The resolution of a bitmap must be above 0.")
     elif scale > (most := scale_for(MOST_PIXELS)):
         raise ExportError(
-            f"A bitmap at scale {scale:g} is too large. Scale {0.95 * most:.2g} would fit, "
-            "and so would SVG or PDF."
+            f"A bitmap at {scale * DPI:g} dpi is too large for memory. "
+            f"{math.floor(most * DPI)} dpi would fit, and so would SVG or PDF."
         )
-    image = QImage(
-        math.ceil(width * scale),
-        math.ceil(height * scale),
-        QImage.Format.Format_ARGB32_Premultiplied,
-    )
+    return QSize(math.ceil(width * scale), math.ceil(height * scale))
+
+
+def rasterise(drawing: Drawing, scale: float | None = None) -> QImage:
+    width, height = drawing.size.width(), drawing.size.height()
+    image = QImage(bitmap_size(drawing, scale), QImage.Format.Format_ARGB32_Premultiplied)
     if image.isNull():
         raise ExportError("There is not enough memory for this bitmap. SVG or PDF needs less.")
     image.fill(0)
     with QPainter(image) as painter:
         painter.scale(image.width() / width, image.height() / height)
         drawing.paint(painter)
-    dots_per_metre = round(scale * _DPI / 0.0254)
+    dots_per_metre = round((scale or image.width() / width) * DPI / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     return image
@@ -88,7 +123,7 @@ def rasterise(drawing: Drawing, scale: float | None = None) -> QImage:
 def _write_svg(drawing: Drawing, buffer: QBuffer) -> None:
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
-    generator.setResolution(_DPI)
+    generator.setResolution(DPI)
     generator.setSize(drawing.size)
     generator.setViewBox(QRectF(0, 0, drawing.size.width(), drawing.size.height()))
     generator.setTitle("".join(filter(str.isprintable, drawing.title)))
@@ -96,16 +131,7 @@ def _write_svg(drawing: Drawing, buffer: QBuffer) -> None:
         drawing.paint(painter)
 
 
-def _write_pdf(drawing: Drawing, buffer: QBuffer) -> None:
-    points = QSizeF(drawing.size) * (72 / _DPI)
-    shrink = min(1, _LONGEST_PAGE / max(points.width(), points.height()))
-    writer = QPdfWriter(buffer)
-    writer.setTitle(drawing.title)
-    writer.setCreator("BN Explorer")
-    writer.setResolution(_DPI)
-    exact = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(points * shrink, QPageSize.Unit.Point, "", exact))
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        painter.scale(shrink, shrink)
-        drawing.paint(painter)
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer

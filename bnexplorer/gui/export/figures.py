@@ -1,119 +1,179 @@
-"""Figures and widgets as drawings, and as files."""
+"""A graph set on its paper, above its legend and caption."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPicture, QRegion
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QSize
+from PySide6.QtGui import QColor, QPainter
 
 from bnexplorer.formats.files import write_atomically
-from bnexplorer.gui.canvas import Figure
+from bnexplorer.gui.canvas import Figure, View
 from bnexplorer.gui.canvas import legend as key
-from bnexplorer.gui.canvas.ink import Ink, font
-from bnexplorer.gui.export.devices import Drawing, ExportError, checked_suffix, encode, rasterise
-from bnexplorer.gui.theme import LIGHT, Theme
+from bnexplorer.gui.canvas.ink import Ink
+from bnexplorer.gui.export.devices import DPI, Drawing, bitmap_size, checked_suffix, encode
+from bnexplorer.gui.export.headless import ensure_application
+from bnexplorer.gui.export.subject import Subject
+from bnexplorer.gui.export.text import Paragraph
+from bnexplorer.gui.theme import THEMES
+from bnexplorer.model import BNExplorerError
+from bnexplorer.model.display import plural
+from bnexplorer.model.progress import checkpoint
+from bnexplorer.workspace.style import Style, Width
 
-_MARGIN = 18
+MM = DPI / 25.4
+_POINT = DPI / 72
+_STATE_TEXT, _NAME_TEXT = 11, 13
 _LEAST_TEXT_WIDTH = 340
-_PAGE_WIDTH = 1100
+_NATURAL_PAGE = 1100
 """On a wider figure the legend and caption grow, to stay legible when it is shrunk to a page."""
+_MOST_LISTED = 40
+_PRINT_DPI = 300
 
 
-def save_figure(
-    figure: Figure,
-    path: str | Path,
-    *,
-    theme: Theme = LIGHT,
-    legend: bool = True,
-    caption: str = "",
-    transparent: bool = False,
-    scale: float | None = None,
-) -> None:
-    """Write the whole figure at full detail, in the format that the suffix names."""
-    suffix = checked_suffix(path)
-    drawing = draw_figure(figure, theme, legend, caption, transparent)
-    write_atomically(path, encode(drawing, suffix, scale))
+class Paper(NamedTuple):
+    """Lengths are in units of 1/96 inch."""
+
+    width: int
+    most_height: float
+    margin: float
+    most_zoom: float
+    text_zoom: float
+    """Of the legend and caption."""
+    least_points: float
 
 
-def figure_image(
-    figure: Figure,
-    *,
-    theme: Theme = LIGHT,
-    legend: bool = True,
-    caption: str = "",
-    transparent: bool = False,
-    scale: float | None = None,
-) -> QImage:
-    return rasterise(draw_figure(figure, theme, legend, caption, transparent), scale)
+PAPERS = {
+    Width.COLUMN: Paper(round(85 * MM), 225 * MM, 3, 0.97, 0.8, 5),
+    Width.PAGE: Paper(round(170 * MM), 225 * MM, 3, 0.97, 0.89, 5),
+    Width.SLIDE: Paper(1280, 720, 28, 2.2, 1.5, 9),
+}
 
 
-def save_widget(widget: QWidget, path: str | Path, *, scale: float | None = None) -> None:
-    """Write a panel or the whole window as it looks now."""
-    suffix = checked_suffix(path)
-
-    def paint(painter: QPainter) -> None:
-        if suffix == ".svg":
-            _replay(widget, painter)
-        else:
-            QWidget.render(widget, painter, QPoint())
-
-    write_atomically(
-        path, encode(Drawing(widget.size(), paint, widget.windowTitle()), suffix, scale)
-    )
+class Plate(NamedTuple):
+    drawing: Drawing
+    points: float
+    """The size of the graph's smallest text."""
 
 
-def _replay(widget: QWidget, painter: QPainter) -> None:
-    """Paint a widget and its children one by one. Qt's SVG writer misplaces a child's clipping."""
-    picture = QPicture()
-    with QPainter(picture) as recorder:
-        filled = widget.isWindow()
-        flags = QWidget.RenderFlag.DrawWindowBackground if filled else QWidget.RenderFlag(0)
-        QWidget.render(widget, recorder, QPoint(), QRegion(), flags)
-    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
-    painter.drawPicture(0, 0, picture)
-    for child in widget.children():
-        if isinstance(child, QWidget) and not (child.isHidden() or child.isWindow()):
-            painter.save()
-            painter.translate(child.pos())
-            _replay(child, painter)
-            painter.restore()
+class Preview(NamedTuple):
+    png: bytes
+    summary: str
+    warning: str
+    refusal: str
+    """Why there can be no bitmap at the chosen resolution."""
 
 
-def draw_figure(
-    figure: Figure, theme: Theme, legend: bool, caption: str, transparent: bool
-) -> Drawing:
-    display = replace(figure.display, selection=frozenset(), changes={})
-    scene = replace(figure, display=display).scene()
-    if scene is None:
-        raise ExportError("This view is still being laid out. Try again when it appears.")
+def save_picture(subject: Subject, style: Style, path: str | Path) -> str:
+    """Write the format that the suffix names. Returns a warning if the text is too small."""
+    data, warning = encode_picture(subject, style, checked_suffix(path))
+    checkpoint()
+    write_atomically(path, data)
+    return warning
+
+
+def encode_picture(subject: Subject, style: Style, suffix: str) -> tuple[bytes, str]:
+    plate = compose(subject.finish(style.probabilities), style)
+    checkpoint("Drawing")
+    return encode(plate.drawing, suffix, _scale(style)), _warning(plate, subject, style)
+
+
+def preview_picture(subject: Subject, style: Style, pixels: int) -> Preview:
+    """The picture with its longer side this many `pixels`, and what its file would be like."""
+    plate = compose(subject.finish(style.probabilities), style)
+    width, height = plate.drawing.size.width(), plate.drawing.size.height()
+    facts = [f"{width / MM:,.0f} × {height / MM:,.0f} mm", f"text {plate.points:.1f} pt"]
+    refusal = ""
+    try:
+        bitmap = bitmap_size(plate.drawing, _scale(style))
+        facts.append(f"as PNG {bitmap.width():,} × {bitmap.height():,} pixels")
+    except BNExplorerError as error:
+        refusal = str(error)
+    checkpoint()
+    png = encode(plate.drawing, ".png", pixels / max(width, height))
+    return Preview(png, "  ·  ".join(facts), _warning(plate, subject, style), refusal)
+
+
+def compose(figure: Figure, style: Style, paper: Paper | None = None) -> Plate:
+    """Set a finished figure on some `paper`, by default the one that the style names."""
+    ensure_application()
+    scene, theme = figure.scene(), THEMES[style.colours]
+    assert scene is not None
     bounds = scene.bounds(exact=True)
-    entries = key.entries([figure.view], display) if legend else []
-    width = max(bounds.width(), _LEAST_TEXT_WIDTH if entries or caption else 0)
-    growth = max(1, width / _PAGE_WIDTH)
-    text_width = width / growth
-    wrap = Qt.TextFlag.TextWordWrap
-    words = QRectF(0, key.height(entries, text_width) + 4, text_width, 0)
-    if caption:
-        words.setHeight(QFontMetricsF(font(12)).boundingRect(words, wrap, caption).height() + 2)
-    footer = growth * (words.bottom() + 12) if entries or caption else 0
-    size = QSize(math.ceil(width + 2 * _MARGIN), math.ceil(bounds.height() + footer + 2 * _MARGIN))
+    names = frozenset().union(*map(scene.variables, range(len(scene.rects))))
+    entries = key.entries([figure.view], figure.display, among=scene) if style.legend else []
+    words = _caption(figure, style, names) if style.caption is True else style.caption or ""
+    paper = paper or PAPERS.get(style.width) or _natural(bounds.width(), bool(entries or words))
+
+    room = paper.width - 2 * paper.margin
+    measure = room / paper.text_zoom
+    caption = Paragraph(words, measure, 12)
+    caption_top = key.height(entries, measure) + 4 * bool(entries and words)
+    footer = paper.text_zoom * (12 + caption_top + caption.height) if entries or words else 0
+    headroom = max(paper.most_height - 2 * paper.margin - footer, paper.most_height / 2)
+    zoom = min(paper.most_zoom, room / bounds.width(), headroom / bounds.height())
+    bottom = paper.margin + zoom * bounds.height()
+    size = QSize(paper.width, math.ceil(bottom + footer + paper.margin))
 
     def paint(painter: QPainter) -> None:
-        if not transparent:
-            paper = theme.canvas if theme.dark else theme.surface
-            painter.fillRect(0, 0, size.width() + 1, size.height() + 1, QColor(paper))
+        if not style.transparent:
+            colour = QColor(theme.canvas if theme.dark else theme.surface)
+            painter.fillRect(0, 0, size.width() + 1, size.height() + 1, colour)
         ink = Ink(painter, theme, controls=False)
         painter.save()
-        painter.translate(size.width() / 2 - bounds.center().x(), _MARGIN - bounds.top())
+        painter.translate(paper.width / 2, paper.margin)
+        painter.scale(zoom, zoom)
+        painter.translate(-bounds.center().x(), -bounds.top())
         scene.paint(ink, bounds)
         painter.restore()
-        painter.translate(_MARGIN, _MARGIN + bounds.height() + 16 * growth)
-        painter.scale(growth, growth)
-        key.paint(ink, entries, text_width)
-        painter.setFont(font(12))
-        painter.setPen(QColor(theme.text))
-        painter.drawText(words, wrap, caption)
+        painter.translate(paper.margin, bottom + 12 * paper.text_zoom)
+        painter.scale(paper.text_zoom, paper.text_zoom)
+        # Under a centred graph, a legend or a caption of one line is centred too.
+        lines = key.flow(entries, measure)
+        used = max([caption.width, *(place.right() for place in lines)])
+        painter.translate((measure - used) / 2, 0)
+        key.paint(ink, entries, measure)
+        caption.paint(painter, QPointF(0, caption_top), theme.text)
 
-    return Drawing(size, paint, f"{figure.network.name} {figure.view.label}".strip())
+    smallest = _STATE_TEXT if style.probabilities or figure.view is View.CLIQUES else _NAME_TEXT
+    title = f"{figure.network.name} {figure.view.label}".strip()
+    return Plate(Drawing(size, paint, title), smallest * zoom / _POINT)
+
+
+def _natural(graph_width: float, footed: bool) -> Paper:
+    width, margin = math.ceil(max(graph_width, _LEAST_TEXT_WIDTH * footed)), 18
+    return Paper(width + 2 * margin, math.inf, margin, 1, max(1, width / _NATURAL_PAGE), 0)
+
+
+def _scale(style: Style) -> float | None:
+    if style.dpi is None:
+        return None if style.width is Width.NATURAL else _PRINT_DPI / DPI
+    return style.dpi / DPI
+
+
+def _caption(figure: Figure, style: Style, shown: frozenset[str]) -> str:
+    network, display = figure.network, figure.display
+    findings = display.evidence.describe()
+    if len(findings) > _MOST_LISTED + 1:
+        findings[_MOST_LISTED:] = [f"and {len(findings) - _MOST_LISTED:,} more findings"]
+    sentences = [f"Evidence: {'; '.join(findings)}." if findings else "No evidence."]
+    if targets := sorted(display.targets, key=network.index):
+        sentences.append(f"Target{'s' * (len(targets) > 1)}: {', '.join(targets)}.")
+    if len(shown) < len(network.nodes):
+        sentences.append(f"Showing {len(shown):,} of {plural(len(network.nodes), 'variable')}.")
+    if style.probabilities and figure.view is not View.CLIQUES:
+        sentences.append("Numbers are percentages.")
+    return " ".join(sentences)
+
+
+def _warning(plate: Plate, subject: Subject, style: Style) -> str:
+    paper = PAPERS.get(style.width)
+    if paper is None or round(plate.points, 1) >= paper.least_points:
+        return ""
+    remedy = "show a smaller part"
+    if style.probabilities and subject.figure.view is not View.CLIQUES:
+        remedy += " or leave out the probabilities"
+    return (
+        f"The text is {plate.points:.1f} pt, too small to read on a {style.width} "
+        f"(under {paper.least_points:g} pt). To enlarge it, {remedy}."
+    )

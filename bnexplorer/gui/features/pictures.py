@@ -1,35 +1,85 @@
-"""Saving and copying pictures of the graph and of the whole window."""
+"""Saving and copying pictures of the graph and of the whole window, and writing a report."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.dialogs import ask_where_to_save
-from bnexplorer.gui.export import figure_image, save_figure, save_widget
+from bnexplorer.gui.export import KINDS, save_picture, save_widget
+from bnexplorer.gui.export.figures import encode_picture
+from bnexplorer.gui.export.picture_dialog import PictureDialog, stored_style, whole_subject
+from bnexplorer.gui.export.subject import Subject
 from bnexplorer.gui.shell import Shell
-
-KINDS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF document": ".pdf"}
+from bnexplorer.workspace.style import Style
 
 
 def install(shell: Shell) -> None:
-    def save_graph() -> None:
-        if path := ask_where_to_save(shell, "Save Picture", KINDS, f"-{shell.canvas.view}"):
-            shell.attempt(lambda: save_figure(shell.canvas.figure(), path), _saved(path))
-
     def save_window() -> None:
         if path := ask_where_to_save(shell, "Save Window Picture", KINDS, "-window"):
-            shell.attempt(lambda: save_widget(shell.window, path), _saved(path))
+            shell.attempt(lambda: save_widget(shell.window, path), f"Saved {path.name}.")
 
     def copy_graph() -> None:
-        QGuiApplication.clipboard().setImage(figure_image(shell.canvas.figure()))
+        _copy(shell, whole_subject(shell), stored_style(shell.settings))
 
     add = partial(shell.add_action, enabled=lambda: shell.state.network.nodes)
-    add("File/export", "Save &Picture…", save_graph, "Ctrl+E", "The graph as PNG, SVG or PDF")
+    tip = "The graph as PNG, SVG or PDF, with a preview"
+    save = add("File/export", "Save &Picture…", partial(_choose_picture, shell), "Ctrl+E", tip)
     add("File/export", "Save &Window Picture…", save_window, tip="The graph with the panels")
-    copy = partial(shell.attempt, copy_graph, "Copied the picture.")
-    add("Edit/clipboard", "Copy &Picture", copy, "Ctrl+Shift+C")
+    tip = "The whole graph, in the style of the last picture"
+    copy = add("Edit/clipboard", "Copy &Picture", copy_graph, "Ctrl+Shift+C", tip)
+
+    def fill_menu(menu: QMenu) -> None:
+        menu.addActions([copy, save])
+        menu.addSeparator()
+
+    shell.background_menu_opening.connect(fill_menu)
 
 
-def _saved(path: Path) -> str:
-    return f"Saved {path.name}."
+def _choose_picture(shell: Shell) -> None:
+    dialog = PictureDialog(shell)
+    if dialog.exec():
+        if dialog.path:
+            _write(
+                shell,
+                "Saving the picture",
+                save_picture,
+                dialog.subject(),
+                dialog.chosen_style(),
+                path=dialog.path,
+            )
+        else:
+            _copy(shell, dialog.subject(), dialog.chosen_style())
+    dialog.deleteLater()
+
+
+def _copy(shell: Shell, subject: Subject, style: Style) -> None:
+    def copied(result: tuple[bytes, str]) -> None:
+        png, warning = result
+        data = QMimeData()
+        data.setData("image/png", png)
+        data.setImageData(QImage.fromData(png))
+        QGuiApplication.clipboard().setMimeData(data)
+        shell.notify(f"Copied the picture. {warning}".strip())
+
+    shell.run("Copying the picture", encode_picture, subject, style, ".png", then=copied)
+
+
+def _write(
+    shell: Shell, activity: str, function: Callable[..., object], *arguments: Any, path: Path
+) -> None:
+    """Write a file in the background. A new job in a lane would end the last, so each waits."""
+    lane = shell.computations.lane(activity)
+
+    def start() -> None:
+        if lane.busy:
+            shell.loop.post(start, 0.1)
+        else:
+            shell.run(activity, function, *arguments, path, then=lambda _: shell.notify(saved))
+
+    saved = f"Saved {path.name}."
+    start()

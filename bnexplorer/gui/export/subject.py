@@ -1,0 +1,104 @@
+"""What a figure is of, and the work that is left before it can be drawn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from bnexplorer.graphs.clique_tree import compile_tree
+from bnexplorer.graphs.footprint import NAMES_ONLY, UNABRIDGED, Room
+from bnexplorer.graphs.layout import Layout, layout_network, layout_tree, refitted
+from bnexplorer.gui.canvas import Display, Figure, View
+from bnexplorer.gui.export.devices import ExportError
+from bnexplorer.inference.api import Inference
+from bnexplorer.model import Position
+from bnexplorer.model.progress import checkpoint
+from bnexplorer.workspace.state import State
+from bnexplorer.workspace.style import Part
+
+
+@dataclass(frozen=True)
+class Subject:
+    figure: Figure
+    """It may still lack posteriors, a layout or the tree."""
+    ordering: tuple[str, ...] | None = None
+    moved: Mapping[str, Position] = field(default_factory=dict)
+    """Where the user has put nodes."""
+    only: frozenset[str] | None = None
+    """Show just these variables, or the cliques that hold them, laid out afresh."""
+
+    @classmethod
+    def of(
+        cls, state: State, view: View, part: Part = Part.WHOLE, fill_in: bool = False
+    ) -> "Subject":
+        state.network.check(state.evidence)
+        targets, relevance = frozenset(state.targets), state.relevance
+        display = Display(
+            evidence=state.evidence, targets=targets, relevance=relevance, fill_in=fill_in
+        )
+        whole = cls(Figure(state.network, view, display), state.ordering, state.positions)
+        return whole.relevant_part() if part is Part.RELEVANT else whole
+
+    def relevant_part(self) -> "Subject":
+        if (relevance := self.figure.display.relevance) is None:
+            raise ExportError("The relevant part depends on a target, and none is given.")
+        return replace(self, only=relevance.kept)
+
+    def finish(self, probabilities: bool = True) -> Figure:
+        """The figure with every name and number, and no trace of the pointer."""
+        figure = replace(self.figure, compact=False)
+        network, display = figure.network, figure.display
+        if not network.nodes:
+            raise ExportError("This network has no variables to draw.")
+        shown = [name for name in network.variables if self.only is None or name in self.only]
+        display = self._answered(shown if probabilities and figure.view is not View.CLIQUES else [])
+        figure = replace(figure, display=replace(display, selection=frozenset(), changes={}))
+        if figure.view is View.CLIQUES or (figure.view is View.MORAL and display.fill_in):
+            figure = replace(
+                figure, tree=figure.tree or compile_tree(network, ordering=self.ordering)
+            )
+        if figure.view is View.CLIQUES and figure.tree:
+            return replace(figure, tree_layout=self._tree_layout(figure))
+        return replace(figure, layout=self._layout(UNABRIDGED if probabilities else NAMES_ONLY))
+
+    def _answered(self, wanted: list[str]) -> Display:
+        """Raises if the evidence is impossible."""
+        display = self.figure.display
+        if display.impossible or not display.posteriors:
+            # Even where no posterior is shown, asking for one tests the evidence.
+            wanted = wanted or list(display.evidence)[:1]
+        posteriors = {} if display.impossible else dict(display.posteriors)
+        if missing := [name for name in wanted if name not in posteriors]:
+            inference = Inference(self.figure.network, ordering=self.ordering)
+            inference.set_evidence(display.evidence)
+            for done, (name, posterior) in enumerate(inference.posteriors_within_budget(missing)):
+                checkpoint("Computing posteriors", done / len(missing))
+                posteriors[name] = posterior
+        return replace(display, posteriors=posteriors)
+
+    def _layout(self, room: Room) -> Layout[str]:
+        network, layout = self.figure.network, self.figure.layout
+        if self.only is not None:
+            return layout_network(network, automatic=True, only=self.only, room=room)
+        if self.moved:
+            return refitted(network, layout or layout_network(network).moved(self.moved), room)
+        if layout and len(layout.positions) < len(network.nodes):
+            return refitted(network, layout, room)
+        return layout_network(network, room=room)
+
+    def _tree_layout(self, figure: Figure) -> Layout[int]:
+        network, tree, shown = figure.network, figure.tree, figure.tree_layout
+        assert tree is not None
+        if self.only is not None:
+            variables = set(map(network.index, self.only))
+            held = [clique & variables for clique in tree.cliques]
+            # A clique adds nothing if a neighbour holds more of the same variables.
+            wanted = {
+                c
+                for c, neighbours in enumerate(tree.neighbours)
+                if held[c] and not any(held[c] < held[n] for n in neighbours)
+            }
+            return layout_tree(network, tree, only=wanted, room=UNABRIDGED)
+        only = shown.positions if shown and shown.positions else None
+        unabridged = layout_tree(network, tree, only=only, room=UNABRIDGED)
+        if shown and unabridged.positions == layout_tree(network, tree, only=only).positions:
+            return replace(shown, room=UNABRIDGED)  # It fits as the user has arranged it.
+        return unabridged
