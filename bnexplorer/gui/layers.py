@@ -17,6 +17,11 @@ class Layers:
         layers = (self.base, *self._taken.values())
         return {name: value for layer in layers for name, value in layer.items()}
 
+    @property
+    def top(self) -> object | None:
+        """The latest owner."""
+        return next(reversed(self._taken), None)
+
     def set(self, **values: Any) -> None:
         self.base.update(values)
         self.changed.emit()

@@ -28,10 +28,12 @@ class Computations:
         self.layout: Live[Layout[str]] = self.live(
             "Laying out",
             layout_network,
-            lambda state: (state.network,) if state.network.nodes else None,
-            key=lambda state: (state.structure, [n.position for n in state.network.nodes]),
+            lambda state: None if _all_placed(state) else (state.network,),
+            key=lambda state: (
+                _all_placed(state) or (state.structure, [n.position for n in state.network.nodes])
+            ),
         )
-        """Where the nodes are before the user moves any."""
+        """Where the nodes are before the user moves any. None once the user has placed them all."""
         self.tree: Live[tuple[CliqueTree, Layout[int]]] = self.live(
             "Compiling the clique tree",
             _draw_tree,
@@ -101,6 +103,10 @@ class Computations:
 
     def _let_race_run(self) -> None:
         self.race.set_enabled(not self.answers.pending)
+
+
+def _all_placed(state: State) -> bool:
+    return all(name in state.positions for name in state.network.variables)
 
 
 def _load_modules() -> None:

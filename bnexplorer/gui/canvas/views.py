@@ -42,6 +42,8 @@ class GraphViews(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.view = View.DAG
+        self.offers_states = True
+        """Whether a click on a node too small to show its states opens a menu of them."""
         self.panes = {view: self._make_pane(view) for view in View}
         self._figure = Figure(Network(), View.DAG, Display())
         self._focus: Layout[str] | None = None
@@ -298,6 +300,9 @@ class GraphViews(QWidget):
             self._rebuild(_CARD_VIEWS)
 
     def _offer_states(self, variable: str, at: QPoint) -> None:
+        if not self.offers_states:
+            self.title_clicked.emit(variable)
+            return
         menu = StateMenu(self._figure.network.node(variable), self._figure.display, self)
         menu.state_clicked.connect(self.state_clicked)
         menu.title_clicked.connect(self.title_clicked)

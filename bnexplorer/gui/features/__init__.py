@@ -3,6 +3,7 @@
 from bnexplorer.gui.features import (
     appearance,
     arrangement,
+    editing,
     evidence,
     experiments,
     find,
@@ -25,6 +26,7 @@ from bnexplorer.gui.features import (
 FEATURES = (
     appearance,
     graphs,
+    editing,
     opening,
     saving,
     pictures,

@@ -44,7 +44,7 @@ class InspectorPanel(QWidget):
                 node.name,
                 "\n".join(filter(None, (title, node.description))),
                 state.relevance.reason(node.name) if state.relevance else "",
-                _caption(node),
+                table_caption(node),
             )
             self._show_table(node)
             return
@@ -102,7 +102,7 @@ class InspectorPanel(QWidget):
             self.grid.scrollTo(self.grid.model().index(0, at))
 
 
-def _caption(node: Node) -> str:
+def table_caption(node: Node) -> str:
     if not node.parents:
         return f"P({node.name})"
     given = (

@@ -123,7 +123,7 @@ def _report_trouble(shell: Shell) -> None:
         trouble = answers.error or trouble
         if not trouble and not answers.pending and len(answers.posteriors) < len(variables):
             trouble = "Cancelled before every posterior was computed."
-    if not trouble and variables and not layout.pending and layout.result is None:
+    if not trouble and layout.question and not layout.pending and layout.result is None:
         trouble = "Cancelled before the network was laid out."
     if trouble:
         shell.banner.say("trouble", str(trouble), {"Try again": computations.retry}, error=True)

@@ -1,0 +1,59 @@
+"""Building and changing the network: the edit mode on the canvas, and the Editor panel."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QKeySequence
+
+from bnexplorer.gui.canvas import View
+from bnexplorer.gui.features.editing.mode import EditMode
+from bnexplorer.gui.features.editing.panel import EditorPanel
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import flat_button
+from bnexplorer.model.display import plural
+from bnexplorer.workspace.state import Change, State
+
+PANEL_HEIGHT = 215
+
+
+def install(shell: Shell) -> None:
+    dock = shell.add_panel("Editor", partial(EditorPanel, shell), "bottom", height=PANEL_HEIGHT)
+    mode = EditMode(shell, dock)
+
+    def start_anew() -> None:
+        if shell.may_discard():
+            shell.banner.clear()
+            shell.workspace.open(State(), "Untitled")
+            mode.toggle.setChecked(True)
+            shell.canvas.panes[View.DAG].look_at(QPointF(), 1)
+
+    shell.add_action("File/open", "&New", start_anew, QKeySequence.StandardKey.New)
+    shell.node_menu_opening.connect(
+        lambda menu, variable: menu.addAction("Edit Ta&ble", partial(edit_entry, shell, variable))
+    )
+    _remind_of_drafts(shell)
+
+
+def edit_entry(shell: Shell, variable: str, row: int = 0, column: int = 0) -> None:
+    """Open the variable's table at an entry. `column` is the number of a state."""
+    shell.workspace.select([variable])
+    shell.docks["Editor"].reveal().table.grid.go_to(row, column)
+
+
+def _remind_of_drafts(shell: Shell) -> None:
+    """Wherever the user looks, it shows that some typed rows are not in the posteriors."""
+
+    def show_first() -> None:
+        variable, rows = next(iter(shell.state.drafts.items()))
+        edit_entry(shell, variable, min(rows))
+
+    def on_change(change: Change) -> None:
+        count = sum(map(len, change.after.drafts.values()))
+        reminder.setText(f"⚠ {plural(count, 'unfinished row')}, not in use")
+        reminder.setVisible(count > 0)
+
+    tip = "Rows that do not sum to 1. The posteriors use their last valid numbers."
+    reminder = flat_button("", tip, show_first)
+    shell.canvas.add_tool(reminder)
+    reminder.hide()
+    shell.workspace.changed.connect(on_change)

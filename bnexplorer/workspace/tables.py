@@ -1,0 +1,126 @@
+"""The commands that change a table's numbers.
+
+A row that does not sum to 1 is kept in `State.drafts`, and the network keeps its last valid form.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bnexplorer.model import InvalidNetwork, Network, editing
+from bnexplorer.model.node import ROW_SUM_TOLERANCE
+from bnexplorer.workspace.commands import Edit
+from bnexplorer.workspace.state import State
+
+Row = tuple[float, ...]
+
+ROUNDING = 1e-6
+"""A row whose sum is this close to 1 was only rounded, and is scaled without being asked."""
+LARGEST_ENTRY = 1e15
+
+
+def typed_row(state: State, variable: str, row: int) -> Row:
+    """The row as the user last left it, finished or not."""
+    draft = state.drafts.get(variable, {}).get(row)
+    return draft or tuple(state.network.node(variable).table[row].tolist())
+
+
+def set_rows(state: State, variable: str, rows: Mapping[int, Sequence[float]]) -> Edit:
+    node = state.network.node(variable)
+    numbers = np.array(list(rows), dtype=np.intp)
+    entries = np.array(list(rows.values()), dtype=np.float64).reshape(len(rows), len(node.states))
+    if not ((entries >= 0) & (entries <= LARGEST_ENTRY)).all():
+        raise InvalidNetwork(f"An entry of a table must be from 0 to {LARGEST_ENTRY:g}.")
+    sums = entries.sum(axis=1)
+    error = sums - 1 if node.carries_evidence else abs(sums - 1)
+    valid = error <= ROUNDING
+    rounded = valid & (error > ROW_SUM_TOLERANCE / 2)
+    entries[rounded] /= sums[rounded, None]
+
+    table, network = node.table.copy(), state.network
+    table[numbers[valid]] = entries[valid]
+    if not np.array_equal(table, node.table):
+        network = editing.set_table(network, variable, table)
+    drafts = {
+        row: draft for row, draft in state.drafts.get(variable, {}).items() if row not in rows
+    }
+    drafts.update(zip(numbers[~valid].tolist(), map(tuple, entries[~valid].tolist()), strict=True))
+    changed = replace(_with_drafts(state, variable, drafts), network=network)
+    return Edit(f"edit the table of {variable}", changed)
+
+
+def set_entry(
+    state: State, variable: str, row: int, column: int, entry: float, complete: bool = False
+) -> Edit:
+    """With `complete`, the other entry of a valid row of two becomes the rest of 1."""
+    entries = list(typed_row(state, variable, row))
+    entries[column] = entry
+    settled = row not in state.drafts.get(variable, {})
+    sums_to_one = settled and not state.network.node(variable).carries_evidence
+    if complete and sums_to_one and len(entries) == 2 and entry <= 1:
+        entries[1 - column] = float(f"{1 - entry:.15g}")  # 0.2, not 0.19999999999999996
+    return set_rows(state, variable, {row: entries})
+
+
+def normalise(state: State, variable: str) -> Edit:
+    """Scale each unfinished row to sum to 1. A row of zeros stays unfinished."""
+    rows = {
+        row: [entry / total for entry in draft]
+        for row, draft in state.drafts.get(variable, {}).items()
+        if (total := sum(draft))
+    }
+    if not rows and variable in state.drafts:
+        raise InvalidNetwork("A row of zeros cannot be normalised.")
+    return Edit(f"normalise {variable}", set_rows(state, variable, rows).state)
+
+
+def discard_drafts(state: State, variable: str) -> Edit:
+    return Edit(f"revert the unfinished rows of {variable}", _with_drafts(state, variable, {}))
+
+
+def carry_drafts(before: Network, state: State) -> State:
+    """Fit drafts that were typed for `before` to the state's network, matching states by name.
+
+    A table that lost a parent loses its drafts, because its rows have been merged.
+    """
+    after, drafts = state.network, state.drafts
+    state = replace(state, drafts={})
+    for variable in filter(after.__contains__, drafts):
+        old, new, typed = before.node(variable), after.node(variable), drafts[variable]
+        if old is new:
+            state = _with_drafts(state, variable, typed)
+        elif set(old.parents) <= set(new.parents):
+            columns = _places(old.states, new.states)
+            rows = {
+                row: [typed[source][column] if column >= 0 else 0 for column in columns]
+                for row, source in enumerate(_source_rows(before, after, variable))
+                if source in typed
+            }
+            state = set_rows(state, variable, rows).state
+    return state
+
+
+def _source_rows(before: Network, after: Network, variable: str) -> list[int]:
+    """For each row, the one that it came from, or a negative number if it is new."""
+    old = before.node(variable)
+    sources = np.zeros(1, dtype=np.intp)
+    for parent in after.node(variable).parents:
+        steps = np.zeros(len(after.states(parent)), dtype=np.intp)
+        if parent in old.parents:
+            later = old.parents[old.parents.index(parent) + 1 :]
+            stride = math.prod(len(before.states(name)) for name in later)
+            places = np.array(_places(before.states(parent), after.states(parent)))
+            steps = np.where(places < 0, -len(old.table), places * stride)
+        sources = np.add.outer(sources, steps).ravel()
+    return sources.tolist()
+
+
+def _places(old: Sequence[str], new: Sequence[str]) -> list[int]:
+    return [old.index(state) if state in old else -1 for state in new]
+
+
+def _with_drafts(state: State, variable: str, rows: Mapping[int, Row]) -> State:
+    drafts = {**state.drafts, variable: rows}
+    return replace(state, drafts={name: rows for name, rows in drafts.items() if rows})
