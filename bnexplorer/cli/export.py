@@ -52,9 +52,7 @@ def export(
         from bnexplorer.gui.snapshot import save_window
 
         if part is not Part.WHOLE or fill_in or style != Style(colours=theme, dpi=dpi):
-            raise typer.BadParameter(
-                "Of the options for a graph, the window takes only --theme and --dpi."
-            )
+            raise typer.BadParameter("With --view window, only --theme and --dpi apply.")
         save_window(state, file.name, output, theme.value, dpi and dpi / DPI)
     elif warning := save_picture(Subject.of(state, View(view), part, fill_in), style, output):
         print(f"bnexplorer: {warning}", file=sys.stderr)

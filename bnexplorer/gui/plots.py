@@ -126,10 +126,8 @@ class Plot(QWidget):
         self.legend = pg.LegendItem(frame=False, horSpacing=6)
         self.legend.setEnabled(False)
         self.legend.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
-        if legend:
-            # Under the axis, where it covers no data.
-            self.item.layout.addItem(self.legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
-        self._has_legend = legend
+        self._has_legend = False
+        self._set_legend(legend)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -173,7 +171,7 @@ class Plot(QWidget):
             else None,
             symbol=symbol if marks else None,
             symbolSize=7 if joined else 5,
-            symbolPen=pg.mkPen(colour),
+            symbolPen=pg.mkPen(colour, width=self.weight),
             symbolBrush=self.theme.surface if dashed else colour,
             connect="finite",
             antialias=True,
@@ -262,13 +260,25 @@ class Plot(QWidget):
 
     @contextmanager
     def _on_paper(self, scale: float) -> Iterator[Drawing]:
-        """Light and as wide as a page, however it is shown. The screen never sees this."""
-        size, theme = self.size(), self.theme
+        """Light, named and as wide as a page, however it is shown. The screen never sees this."""
+        size, theme, title, had_legend = self.size(), self.theme, self.title, self._has_legend
+        self.title = title if self.y_axis.caption else title or self.accessibleName()
+        self._set_legend(True)
         self._restyle(_ON_PAPER, LIGHT, scale)
         try:
             yield draw_widget(self)
         finally:
+            self.title = title
+            self._set_legend(had_legend)
             self._restyle(size, theme, 1)
+
+    def _set_legend(self, wanted: bool) -> None:
+        if wanted and not self._has_legend:
+            # Under the axis, where it covers no data.
+            self.item.layout.addItem(self.legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
+        elif self._has_legend and not wanted:
+            self.item.layout.removeItem(self.legend)
+        self._has_legend = wanted
 
     def _restyle(self, size: QSize, theme: Theme, weight: float) -> None:
         self.weight = weight

@@ -47,7 +47,9 @@ def encode(drawing: Drawing, suffix: str, scale: float | None = None) -> bytes:
     if suffix == ".svg":
         _write_svg(drawing, buffer)
         # A viewer that lacks a font would fall back to a serif one.
-        return re.sub(rb'(<g [^>]*font-family="[^"]*)', rb"\1, sans-serif", buffer.data().data())
+        return re.sub(
+            rb'(<(?:g|text) [^>]*font-family="[^"]*)', rb"\1, sans-serif", buffer.data().data()
+        )
     if not (writer := QImageWriter(buffer, b"png")).write(rasterise(drawing, scale)):
         raise ExportError(f"The PNG could not be made: {writer.errorString()}.")
     return bytes(buffer.data().data())

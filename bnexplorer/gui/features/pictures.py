@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
@@ -13,6 +12,7 @@ from bnexplorer.gui.dialogs import ask_where_to_save
 from bnexplorer.gui.export import KINDS, save_picture, save_widget
 from bnexplorer.gui.export.figures import encode_picture
 from bnexplorer.gui.export.picture_dialog import PictureDialog, stored_style, whole_subject
+from bnexplorer.gui.export.report_dialog import ReportDialog
 from bnexplorer.gui.export.subject import Subject
 from bnexplorer.gui.shell import Shell
 from bnexplorer.workspace.style import Style
@@ -30,6 +30,8 @@ def install(shell: Shell) -> None:
     tip = "The graph as PNG, SVG or PDF, with a preview"
     save = add("File/export", "Save &Picture…", partial(_choose_picture, shell), "Ctrl+E", tip)
     add("File/export", "Save &Window Picture…", save_window, tip="The graph with the panels")
+    tip = "The question and its answers, as HTML or PDF"
+    add("File/export", "Write &Report…", partial(_choose_report, shell), "Ctrl+R", tip)
     tip = "The whole graph, in the style of the last picture"
     copy = add("Edit/clipboard", "Copy &Picture", copy_graph, "Ctrl+Shift+C", tip)
 
@@ -44,16 +46,23 @@ def _choose_picture(shell: Shell) -> None:
     dialog = PictureDialog(shell)
     if dialog.exec():
         if dialog.path:
-            _write(
-                shell,
-                "Saving the picture",
-                save_picture,
-                dialog.subject(),
-                dialog.chosen_style(),
-                path=dialog.path,
-            )
+            work = partial(save_picture, dialog.subject(), dialog.chosen_style(), dialog.path)
+            _write(shell, "Saving the picture", work, dialog.path)
         else:
             _copy(shell, dialog.subject(), dialog.chosen_style())
+    dialog.deleteLater()
+
+
+def _choose_report(shell: Shell) -> None:
+    from bnexplorer.gui.export import report
+    from bnexplorer.workspace.report.sections import Brief
+
+    dialog, workspace = ReportDialog(shell), shell.workspace
+    if dialog.exec() and (
+        path := ask_where_to_save(shell, "Write Report", report.KINDS, "-report")
+    ):
+        brief = Brief(shell.state, workspace.title, workspace.path, path, dialog.sections())
+        _write(shell, "Writing the report", partial(report.save_report, brief), path)
     dialog.deleteLater()
 
 
@@ -69,17 +78,9 @@ def _copy(shell: Shell, subject: Subject, style: Style) -> None:
     shell.run("Copying the picture", encode_picture, subject, style, ".png", then=copied)
 
 
-def _write(
-    shell: Shell, activity: str, function: Callable[..., object], *arguments: Any, path: Path
-) -> None:
+def _write(shell: Shell, activity: str, work: Callable[[], object], path: Path) -> None:
     """Write a file in the background. A new job in a lane would end the last, so each waits."""
-    lane = shell.computations.lane(activity)
-
-    def start() -> None:
-        if lane.busy:
-            shell.loop.post(start, 0.1)
-        else:
-            shell.run(activity, function, *arguments, path, then=lambda _: shell.notify(saved))
-
-    saved = f"Saved {path.name}."
-    start()
+    if shell.computations.lane(activity).busy:
+        shell.loop.post(partial(_write, shell, activity, work, path), 0.1)
+    else:
+        shell.run(activity, work, then=lambda _: shell.notify(f"Saved {path.name}."))

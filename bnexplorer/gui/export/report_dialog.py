@@ -1,0 +1,43 @@
+"""The choice of a report's sections."""
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox
+
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import column, label
+from bnexplorer.workspace.report.outline import Section
+
+_Button = QDialogButtonBox.StandardButton
+
+
+class ReportDialog(QDialog):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self.setWindowTitle("Write Report")
+        self.boxes: dict[Section, QCheckBox] = {}
+        self._settings = shell.settings
+        buttons = QDialogButtonBox(_Button.Cancel)
+        self.save = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        for section in Section:
+            lack = section.lacks(shell.state)
+            box = self.boxes[section] = QCheckBox(section.heading + f" (needs {lack})" * bool(lack))
+            box.setEnabled(not lack)
+            box.setChecked(not lack and bool(shell.settings.value(f"report/{section}", True, bool)))
+            box.toggled.connect(self._check)
+        hint = label("The report is one HTML file or a PDF, with these sections.", "muted")
+        sections = column(*self.boxes.values(), spacing=8)
+        self.setLayout(column(hint, sections, buttons, margin=16, spacing=14))
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.accepted.connect(self._remember)
+        self._check()
+
+    def sections(self) -> list[Section]:
+        return [section for section, box in self.boxes.items() if box.isChecked()]
+
+    def _check(self) -> None:
+        self.save.setEnabled(bool(self.sections()))
+
+    def _remember(self) -> None:
+        for section, box in self.boxes.items():
+            if box.isEnabled():
+                self._settings.setValue(f"report/{section}", box.isChecked())
