@@ -9,7 +9,7 @@ from importlib.metadata import version
 import typer
 from typer.main import get_command
 
-from bnexplorer.cli import convert, experiment, export, query, report, window
+from bnexplorer.cli import calibrate, convert, experiment, export, order, query, report, window
 from bnexplorer.model import BNExplorerError
 
 # A command that needs Qt imports it inside its function, so that the others never load it.
@@ -19,6 +19,8 @@ COMMANDS = (
     export.export,
     report.report,
     convert.convert,
+    order.order,
+    calibrate.calibrate,
     experiment.experiment,
 )
 

@@ -11,6 +11,7 @@ from bnexplorer.workspace.answers import Answers
 from bnexplorer.workspace.events import Event, Loop
 from bnexplorer.workspace.lane import Lane
 from bnexplorer.workspace.live import Live, Question
+from bnexplorer.workspace.search import background
 from bnexplorer.workspace.state import Change, State
 from bnexplorer.workspace.worker import forget, kept
 from bnexplorer.workspace.workspace import Workspace
@@ -51,6 +52,10 @@ class Computations:
         )
         workspace.changed.connect(self._free_memory)
 
+        self.lane(background.ACTIVITY, low_priority=True)
+        self.search = background.BackgroundSearch(workspace, self.lanes, self.answers.lane)
+        self.lane_added.connect(lambda _, lane: self.search.make_way_for(lane))
+
     def lane(self, activity: str, low_priority: bool = False) -> Lane:
         """The lane for an activity, named as the status bar should show it."""
         if activity not in self.lanes:
@@ -82,7 +87,8 @@ class Computations:
     def settled(self) -> bool:
         """Whether all work has ended, and been announced."""
         due = self.answers.changed.due or any(live.changed.due for live in self._lives)
-        return not due and not any(lane.busy for lane in self.lanes.values())
+        busy = self.search.pending or any(lane.busy for lane in self.lanes.values())
+        return not due and not busy
 
     def retry(self) -> None:
         """Take up whatever failed or was cancelled."""

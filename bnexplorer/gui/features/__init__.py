@@ -1,6 +1,8 @@
 """The window's features. Each is a module or package with an `install(shell)`."""
 
 from bnexplorer.gui.features import (
+    all_posteriors,
+    analysis,
     appearance,
     arrangement,
     editing,
@@ -11,7 +13,9 @@ from bnexplorer.gui.features import (
     help,
     history,
     inspector,
+    notes,
     opening,
+    orderings,
     pictures,
     posteriors,
     saving,
@@ -20,12 +24,14 @@ from bnexplorer.gui.features import (
     targets,
     timing,
     variables,
+    view,
 )
 
 # Menu entries and panels appear in this order.
 FEATURES = (
     appearance,
     graphs,
+    view,
     editing,
     opening,
     saving,
@@ -38,8 +44,12 @@ FEATURES = (
     stored,
     posteriors,
     inspector,
+    analysis,
+    all_posteriors,
     timing,
+    orderings,
     experiments,
+    notes,
     status,
     help,
     arrangement,  # Last, because it restores the panels of all the others.

@@ -1,0 +1,1 @@
+"""The search for a better clique tree, as the window and the terminal follow it."""

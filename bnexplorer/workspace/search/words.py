@@ -1,0 +1,64 @@
+"""A search in words."""
+
+from bnexplorer.model.display import format_count, format_seconds, plural
+from bnexplorer.workspace.search.course import Course, Ending, Tree
+
+COLUMNS = ("Ordering", "Width", "Total table size", "Operations", "Predicted time")
+
+
+def columns(tree: Tree) -> tuple[str, ...]:
+    operations, width, cells = tree.size
+    counts = map(format_count, (width, cells, operations))
+    return tree.source, *counts, format_seconds(tree.seconds)
+
+
+def effort(course: Course) -> str:
+    return f"{plural(course.last.number, 'ordering')} in {format_seconds(course.last.seconds)}"
+
+
+def headline(course: Course) -> str:
+    match course.ending:
+        case None:
+            return f"Searching: {effort(course)}."
+        case Ending.RULE:
+            return f"The rule stopped the search after {effort(course)}."
+        case Ending.CHORDAL:
+            return "There is nothing to search for."
+        case Ending.OUT_OF_REACH:
+            return f"Gave up after {effort(course)}."
+        case Ending.TIME:
+            return f"The time ran out after {effort(course)}."
+        case Ending.STOPPED:
+            return f"Stopped after {effort(course)}."
+
+
+def reason(course: Course) -> str:
+    """What the rule says, and why."""
+    if course.ending is Ending.CHORDAL:
+        return "The moral graph is chordal, so this ordering adds no edge and none is better."
+    if course.ending is Ending.OUT_OF_REACH:
+        return (
+            f"The best tree has {format_count(course.best.size.cells)} cells, so far out of reach "
+            "that the rule would never stop. Pruning may still make single questions affordable."
+        )
+    iteration = course.rule_stop or course.last
+    cost, prospect = iteration.verdict.cost, iteration.verdict.prospect
+    if prospect is None:
+        why = "no ordering can be in a better class than the best one found"
+    else:
+        queries = plural(round(course.settings.queries), "query", "queries")
+        why = (
+            f"waiting for a better tree and answering {queries} with it is expected to take "
+            f"{format_seconds(prospect)}, against {format_seconds(cost)} for the search so far "
+            "and the best tree in hand"
+        )
+    if not course.rule_stop:
+        return f"The rule would go on: {why}."
+    if course.ending is Ending.RULE:
+        return f"{why[0].upper()}{why[1:]}."
+    return f"The rule said stop at iteration {iteration.number:,}: {why}."
+
+
+def progress(course: Course) -> str:
+    _, width, cells, *_ = columns(course.best)
+    return f"{effort(course)}; best: width {width}, {cells} cells"
