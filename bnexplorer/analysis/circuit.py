@@ -1,0 +1,190 @@
+"""One plan that carries many cases at once, and reads marginals or derivatives off its tree.
+
+The cases are the states of a stand-in variable, which is in every evidence factor and is
+eliminated last. P(e) is linear in each factor, so a leaf's outside is its derivative with
+respect to that factor (Darwiche, 2003). Nothing is divided out, so zeros need no care.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnexplorer.graphs.relevance import ancestral_set
+from bnexplorer.inference.arithmetic import LOG_SUM_PRODUCT, SUM_PRODUCT, Arithmetic
+from bnexplorer.inference.budget import default_budget
+from bnexplorer.inference.collector import collector_paused
+from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
+from bnexplorer.inference.executor import Executor
+from bnexplorer.inference.factor import Factor, Source, product
+from bnexplorer.inference.findings import Findings
+from bnexplorer.inference.join_tree import Branch, JoinTree
+from bnexplorer.inference.plan import BYTES_PER_CELL, Plan, refuse_if_hopeless
+from bnexplorer.inference.refinement import refined_tree
+from bnexplorer.inference.standing import StandingOrdering
+from bnexplorer.model import Evidence, Network, Table, TooLarge
+from bnexplorer.model.progress import checkpoint
+
+Places = NDArray[np.intp]
+
+_TRUSTED_TOTAL = 1e-150
+_CELLS_PER_RUN = 1 << 21  # more cases at once would only spill out of the processor's cache
+_MOST_CASES_PER_RUN = 1024
+_COPIES_OF_A_CELL = 8  # in an inside, an outside, and their rearrangements, with room to spare
+_RETAINED_CELLS = 1 << 10
+_MOST_STANDING_OPERATIONS = 10**7
+_MOST_SEARCH_SECONDS = 5
+
+
+class Readout(Enum):
+    MARGINAL = "P(x, e) for each state x"
+    FINDING = "the derivative of P(e) for each entry of the evidence factor"
+    TABLE = "the derivative of P(e) for each entry of the table"
+
+
+class Design(NamedTuple):
+    """All that shapes a circuit."""
+
+    weighed: tuple[int, ...]
+    """The variables that have an evidence factor, which may differ from case to case."""
+    readout: Readout
+    read: tuple[int, ...]
+    cases: int
+    instantiated: Evidence = Evidence()
+    """Observations that every case shares, on other variables."""
+
+
+class Circuit:
+    """`weights` and `results` say where each variable lies in what `run` takes and gives."""
+
+    @collector_paused()
+    def __init__(self, network: Network, design: Design, memory_budget: int | None) -> None:
+        budget = default_budget() if memory_budget is None else memory_budget
+        self._findings = findings = Findings(network, design.instantiated)
+        needed = ancestral_set(network, findings.informed.union(design.weighed, design.read))
+        tables = {v: findings.table(v) for v in sorted(needed)}
+        scopes = [table.scope for table in tables.values()]
+        search = OrderingSearch(scopes, network.sizes, SearchSettings(queries=design.cases))
+        refuse_if_hopeless(search.best, budget)
+        ordering = search.run(_MOST_SEARCH_SECONDS)
+
+        room = min(_CELLS_PER_RUN, budget // (_COPIES_OF_A_CELL * BYTES_PER_CELL))
+        # No factor may have an axis of length 1, so a single case is run twice over.
+        self.width = max(2, min(design.cases, room // (ordering.cells + 1), _MOST_CASES_PER_RUN))
+        self._case, self._sizes = len(network.nodes), (*network.sizes, self.width)
+        self._evidence_factors = {v: self._evidence_factor(v) for v in design.weighed}
+        self.weights = end_to_end(design.weighed, [network.sizes[v] for v in design.weighed])
+        self._states = sum(network.sizes[v] for v in design.weighed)
+
+        factors = [*tables.values(), *self._evidence_factors.values()]
+        leaves = {f: Branch(f.variables | {self._case}, f.cells, None, inside=f) for f in factors}
+        order = [*ordering.variables, self._case]
+        tree = JoinTree(refined_tree(list(leaves.values()), order, self._sizes, seconds=0))
+        outputs: list[tuple[Factor, Sequence[int]]] = []
+        for v in design.read:
+            if design.readout is Readout.TABLE:
+                outputs.append((tree.outside(leaves[tables[v]]), (*network.parents[v], v)))
+            elif design.readout is Readout.FINDING:
+                outputs.append((tree.outside(leaves[self._evidence_factors[v]]), (v,)))
+            else:
+                leaf = leaves[self._evidence_factors.get(v, tables[v])]
+                outputs.append((product(leaf.inside, tree.outside(leaf), {v, self._case}), (v,)))
+        outputs.append((tree.marginal(self._case), ()))
+
+        self._plan = Plan([factor for factor, _ in outputs], retain=_RETAINED_CELLS)
+        if not self._plan.fits(budget):
+            raise TooLarge(self._plan.peak_bytes, budget)
+        places = list(self._lay_out(outputs))
+        self.results = end_to_end(design.read, map(len, places[:-1]))
+        self._places = np.concatenate(places)
+
+    @property
+    def operations(self) -> int:
+        """The multiplications in one run, which carries `width` cases."""
+        return self._plan.operations
+
+    def weigh(self, findings: Findings, cases: int) -> Table:
+        """The findings' weights: a row per state, and the same column for every case."""
+        weights = np.ones((self._states, cases))
+        for v in findings.weights.keys() & self.weights.keys():
+            weights[self.weights[v]] = findings.weights[v][:, None]
+        return weights
+
+    def run(self, weights: Table, *, pooled: bool = False) -> tuple[Table, Table]:
+        """The logarithms of the readouts and of P(e), with a column per case.
+
+        No weight may exceed 1. `pooled` cases are parts of one question, so only their sum has
+        to be safe from underflow.
+        """
+        with np.errstate(divide="ignore"):
+            logs = np.log(self._in_chunks(weights, SUM_PRODUCT))
+        doubtful = logs[-1] < math.log(_TRUSTED_TOTAL)
+        if doubtful.all() if pooled else doubtful.any():
+            logs[:, doubtful] = self._in_chunks(weights[:, doubtful], LOG_SUM_PRODUCT)
+        return logs[:-1], logs[-1]
+
+    def _in_chunks(self, weights: Table, arithmetic: Arithmetic) -> Table:
+        cases = weights.shape[1]
+        found = np.empty((len(self._places), cases))
+        zero = arithmetic.encode(np.zeros(1))
+        for start in range(0, cases, self.width):
+            checkpoint()
+            chunk = weights.take(np.arange(start, start + self.width), axis=1, mode="clip")
+            bindings: dict[Factor, Table] = {
+                factor: chunk[self.weights[v]] for v, factor in self._evidence_factors.items()
+            }
+            executor = Executor(arithmetic, bindings)
+            executor.run(self._plan)
+            tables = map(executor.tables.__getitem__, self._plan.outputs)
+            entries = np.concatenate([zero, *tables], axis=None)
+            found[:, start : start + self.width] = entries[self._places[:, : cases - start]]
+        return found
+
+    def _evidence_factor(self, variable: int) -> Source:
+        scope = (variable, self._case) if self._sizes[variable] > 1 else (self._case,)
+        return Source(scope, np.ones([self._sizes[v] for v in scope]), variable, is_finding=True)
+
+    def _lay_out(self, outputs: Iterable[tuple[Factor, Sequence[int]]]) -> Iterator[Places]:
+        """Where each entry over the variables is, once the outputs follow a zero end to end."""
+        observed, start = self._findings.observed, 1
+        for factor, variables in outputs:
+            axes = [v for v in (*variables, self._case) if self._sizes[v] > 1]
+            free = [v for v in axes if v not in observed]
+            cells = np.arange(start, start + factor.cells).reshape(factor.shape)
+            cells = cells.transpose([factor.scope.index(v) for v in free if v in factor.scope])
+            places = np.zeros([self._sizes[v] for v in axes], np.intp)
+            places[tuple(observed.get(v, slice(None)) for v in axes)] = cells.reshape(
+                [self._sizes[v] if v in factor.scope else 1 for v in free]
+            )
+            yield places.reshape(-1, self.width)
+            start += factor.cells
+
+
+def end_to_end(variables: Iterable[int], lengths: Iterable[int]) -> dict[int, slice]:
+    bounds = [0, *accumulate(lengths)]
+    return dict(zip(variables, map(slice, bounds, bounds[1:]), strict=True))
+
+
+def standing_or(network: Network, design: Design, memory_budget: int | None) -> Circuit:
+    """A circuit that serves the design: on a small network, one that serves any evidence."""
+    whole = _standing(network, design.readout, design.cases, memory_budget)
+    return whole or Circuit(network, design, memory_budget)
+
+
+@lru_cache(maxsize=8)
+def _standing(
+    network: Network, readout: Readout, cases: int, memory_budget: int | None
+) -> Circuit | None:
+    standing = StandingOrdering(network, None)
+    if standing.operations > _MOST_STANDING_OPERATIONS:
+        return None
+    everything = tuple(range(len(network.nodes)))
+    try:
+        return Circuit(network, Design(everything, readout, everything, cases), memory_budget)
+    except TooLarge:
+        return None

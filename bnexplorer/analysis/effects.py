@@ -1,0 +1,50 @@
+"""Why: what each finding does to a target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bnexplorer.analysis.distributions import from_logs
+from bnexplorer.analysis.resident import inference_given
+from bnexplorer.analysis.retraction import retractions
+from bnexplorer.model import Evidence, Finding, Network, Table
+
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    variable: str
+    finding: Finding
+    without: Table
+    """The target's posterior given all the other findings."""
+    change: Table
+    """What this finding then adds to the probability of each state."""
+    size: float
+    """The probability that it moves: the total variation distance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    target: str
+    states: tuple[str, ...]
+    posterior: Table
+    prior: Table
+    effects: tuple[Effect, ...]
+    """The largest first."""
+
+
+def finding_effects(
+    network: Network, evidence: Evidence, target: str, *, memory_budget: int | None = None
+) -> Effects:
+    """The effect of each finding on the target, leaving out one at a time."""
+    evidence = Evidence(evidence)
+    posterior, without = map(from_logs, retractions(network, evidence, target, memory_budget))
+    # A finding that cannot matter must not seem to, by a rounding error.
+    without[(abs(without - posterior) <= _ROUNDING * posterior).all(axis=1)] = posterior
+    changes = posterior - without
+    sizes = np.abs(changes).sum(axis=1) / 2
+    effects = map(Effect, evidence, evidence.values(), without, changes, sizes.tolist())
+    prior = inference_given(network, Evidence(), memory_budget).posteriors(target)[target]
+    ranked = tuple(sorted(effects, key=lambda effect: -effect.size))
+    return Effects(target, network.states(target), posterior, prior, ranked)

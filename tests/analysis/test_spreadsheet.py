@@ -1,0 +1,115 @@
+import pytest
+
+from bnexplorer.analysis import parse_cases, read_cases
+from bnexplorer.model import Case, Evidence, FormatError, Likelihood, Network, Node, RuledOut
+
+
+def root(name, *states, title=""):
+    return Node(name, states, [], [1 / len(states)] * len(states), title=title)
+
+
+NETWORK = Network(
+    [
+        root("Smoker", "yes", "no"),
+        root("dose_mg", "0.5", "1", "1000", title="Daily dose"),
+        root("Rash", "None", "NA", "sévère"),
+    ]
+)
+CLEAN = "case,Smoker,dose_mg,Rash\nAda,yes,0.5,None\nBo,,1,NA\nCy,no,,sévère\n"
+CASES = (
+    Case("Ada", Evidence({"Smoker": "yes", "dose_mg": "0.5", "Rash": "None"})),
+    Case("Bo", Evidence({"dose_mg": "1", "Rash": "NA"})),
+    Case("Cy", Evidence({"Smoker": "no", "Rash": "sévère"})),
+)
+UNTIDY = {
+    "clean": CLEAN,
+    "decimal commas": CLEAN.replace(",", ";").replace("0.5", "0,50"),
+    "quoted decimal commas": CLEAN.replace("0.5", '"0,5"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "upper case": CLEAN.upper().replace("ADA", "Ada").replace("BO", "Bo").replace("CY", "Cy"),
+    "spaces": CLEAN.replace(",", " ,\xa0").replace("dose_mg", "dose  mg"),
+    "empty rows": "\n,,,\n" + CLEAN.replace("\n", "\n\n, ,,\n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "a title": "sep=,\nSmoker\nClinic; March, 2026\n\n" + CLEAN,
+    "the node's title": CLEAN.replace("dose_mg", "Daily dose"),
+    "floats": CLEAN.replace(",1,", ",1.0,"),
+    "markers of no value": CLEAN.replace("Bo,,", "Bo,NA,").replace("no,,", "no,?,"),
+    "Windows": CLEAN.replace("\n", "\r\n"),
+    "old Mac": CLEAN.replace("\n", "\r").rstrip(),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("kind", UNTIDY)
+def test_untidy_files_give_the_clean_cases(tmp_path, kind, encoding):
+    path = tmp_path / "cases.csv"
+    path.write_bytes(UNTIDY[kind].encode(encoding))
+    assert read_cases(NETWORK, path).cases == CASES
+
+
+def test_a_pasted_row_needs_no_header_if_it_covers_every_variable():
+    assert parse_cases(NETWORK, "\t1\tNA\r\n").cases == (Case("Case 1", CASES[1].evidence),)
+
+
+def test_a_lone_column_keeps_its_decimal_commas():
+    assert parse_cases(NETWORK, "dose_mg\n0,5").rows[0].evidence == Evidence({"dose_mg": "0.5"})
+
+
+def test_cells_hold_all_three_kinds_of_finding():
+    [row] = parse_cases(NETWORK, "Smoker;dose_mg;Rash\n~0,8 : 0,2;!=0,5;≠ none, na").rows
+    assert list(row.evidence.values()) == [
+        Likelihood((0.8, 0.2)),
+        RuledOut(("0.5",)),
+        RuledOut(("None", "NA")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "problem"),
+    [
+        ("yess;;", "'Smoker' has no state 'yess'; did you mean 'yes'?"),
+        ("None;;", "'Smoker' has no state 'None'"),
+        (";1,000;", "'1,000' could mean '1' or '1000'."),
+        ("~1:2:3;;", "The likelihood for 'Smoker' needs 2 weights"),
+        ("~high;;", "A likelihood is written like"),
+        ("!=yes,no;;", "Every state of 'Smoker' is ruled out."),
+        ("yes;;no", "Two columns disagree about 'Smoker'."),
+        ("yes;1;;stray", "'stray' is beyond the last column"),
+    ],
+)
+def test_a_bad_row_is_named_and_the_rest_are_read(row, problem):
+    sheet = parse_cases(NETWORK, f"Title\n\nSmoker;dose_mg;smoker\n{row}\nno")
+    [found] = sheet.problems
+    assert found.startswith(f"Row 4: {problem}")
+    assert sheet.cases == (Case("Case 2", Evidence({"Smoker": "no"})),)
+
+
+def test_a_misspelt_header_spoils_the_rows_that_need_it():
+    sheet = parse_cases(NETWORK, "Smokr,Rash\nyes,NA\n,NA")
+    assert sheet.problems == ["Row 2: There is no variable 'Smokr'; did you mean 'Smoker'?"]
+    assert len(sheet.cases) == 1
+
+
+def test_whatever_is_not_a_finding_is_noted():
+    sheet = parse_cases(NETWORK, "Ward 3\npatient,Smoker,Rash date\nAl,N/A,May\nAl,no,June")
+    assert [case.name for case in sheet.cases] == ["Al", "Al (2)"]
+    assert sheet.notes == (
+        "Row 1 is above the header, so it is not a case.",
+        "Row 2: there is no variable 'patient', so column 1 names the cases.",
+        "Row 2: there is no variable 'Rash date', so column 3 is ignored; did you mean 'Rash'?",
+        "Where it is not a state, 'N/A' means no finding.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "empty"),
+        ("Smoker,Rash\n", "no case below the header"),
+        ("Smokr\nyes", "No row names a variable.*did you mean 'Smoker'"),
+        ('Smoker,remark\nyes,"6 ft\nno,', "Row 2 opens a quotation mark"),
+    ],
+)
+def test_a_table_that_cannot_be_read_says_why(text, cause):
+    with pytest.raises(FormatError, match=cause):
+        parse_cases(NETWORK, text)
