@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bnexplorer.model import FormatError
-from bnexplorer.workspace.documents import losses_on_saving, read_file, write_file
+from bnexplorer.workspace.documents import losses_on_saving, open_document, write_file
 
 
 def convert(
@@ -18,12 +18,13 @@ def convert(
     ] = False,
 ) -> None:
     """Write a network in another format, saying first what that cannot hold."""
-    state = read_file(source)
-    lost = losses_on_saving(state, {}, target)
+    opened = open_document(source)
+    state = opened.state
+    lost = losses_on_saving(state, {}, target, opened.view)
     for kind, sentences in (("Repaired", state.network.repairs), ("Not kept", lost)):
         for sentence in sentences:
             print(f"{kind}: {sentence}", file=sys.stderr)
     replaces_source = target.exists() and target.samefile(source)
     if lost and (strict or replaces_source):
         raise FormatError(f"{target.name} was not written, because it cannot hold everything.")
-    write_file(state, {}, target)
+    write_file(state, {}, target, opened.view)

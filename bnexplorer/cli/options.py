@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from bnexplorer.formats.writing import listing
 from bnexplorer.model import Evidence, InvalidFinding, Network
 from bnexplorer.workspace.documents import read_file, with_targets
 from bnexplorer.workspace.state import State
@@ -20,16 +22,31 @@ Targets = Annotated[
     list[str] | None,
     typer.Option("-t", "--target", metavar="VAR", help="A variable to ask about. Repeatable."),
 ]
+Fresh = Annotated[
+    bool, typer.Option("--fresh", help="Ignore the findings and targets saved in a workspace.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, at full precision.")]
 
 
-def read_question(file: Path, findings: list[str] | None, targets: list[str] | None) -> State:
+def read_question(
+    file: Path, findings: list[str] | None, targets: list[str] | None, fresh: bool = False
+) -> State:
     """The file's state, with the findings and targets from the command line."""
     state = read_file(file)
-    evidence = Evidence({**state.evidence, **parse_findings(state.network, findings or ())})
+    if fresh:
+        state = with_targets(replace(state, evidence=Evidence()), ())
+    given = parse_findings(state.network, findings or ())
     for target in targets or ():
         state.network.index(target)
-    state = replace(state, evidence=evidence)
+    # Whatever shapes the answer without being on the command line is said.
+    for what, items in (
+        ("findings", state.evidence.without(*given).describe()),
+        ("targets", () if targets else state.targets),
+        ("last valid numbers for the unfinished rows", list(state.drafts)),
+    ):
+        if items:
+            print(f"Using the {what} saved in {file.name}: {listing(items)}.", file=sys.stderr)
+    state = replace(state, evidence=Evidence({**state.evidence, **given}))
     return with_targets(state, tuple(dict.fromkeys(targets))) if targets else state
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bnexplorer.cli.options import File, Findings, Json, Targets, read_question
+from bnexplorer.cli.options import File, Findings, Fresh, Json, Targets, read_question
 from bnexplorer.inference.api import ENGINES, Inference
 from bnexplorer.model.display import format_log10, format_probability
 
@@ -16,11 +16,12 @@ def query(
     file: File,
     findings: Findings = None,
     targets: Targets = None,
+    fresh: Fresh = False,
     engine: Engine = "auto",
     as_json: Json = False,
 ) -> None:
     """Print the posteriors of the targets, or of every variable."""
-    state = read_question(file, findings, targets)
+    state = read_question(file, findings, targets, fresh)
     inference = Inference(state.network, engine, ordering=state.ordering)
     inference.set_evidence(state.evidence)
     posteriors = {

@@ -4,12 +4,14 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
+from platformdirs import user_state_path
 from PySide6.QtCore import QEventLoop, QSettings, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from bnexplorer.gui.features import FEATURES
 from bnexplorer.gui.features.opening import open_file, open_sample
+from bnexplorer.gui.features.recovery import Recovery
 from bnexplorer.gui.shell import Shell
 from bnexplorer.workspace.gallery import samples
 
@@ -32,6 +34,7 @@ def run(path: Path | None = None) -> int:
     shell = build_shell(
         QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "bnexplorer", "window")
     )
+    Recovery(shell, user_state_path("bnexplorer", appauthor=False) / "recovery")
     window, room = shell.window, shell.window.screen().availableSize()
     if window.width() > room.width() or window.height() > room.height():
         window.resize(room * 0.9)

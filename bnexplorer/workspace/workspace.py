@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Concatenate, ParamSpec
 
+from bnexplorer.formats.bnx_schema import View
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.events import Event
 from bnexplorer.workspace.state import Change, State
@@ -13,6 +14,24 @@ from bnexplorer.workspace.state import Change, State
 P = ParamSpec("P")
 
 UNDO_LIMIT = 1000
+UNDO_BYTES = 1_000_000_000
+"""For the tables that only the history holds."""
+
+
+@dataclass(frozen=True)
+class _Step:
+    label: str
+    state: State
+    size: int
+    """The bytes in the tables of `state` that the step replaced."""
+
+    @classmethod
+    def between(cls, label: str, left: State, reached: State) -> "_Step":
+        if left.network is reached.network:
+            return cls(label, left, 0)
+        shared = {id(node.table) for node in reached.network.nodes}
+        tables = (node.table for node in left.network.nodes)
+        return cls(label, left, sum(table.nbytes for table in tables if id(table) not in shared))
 
 
 class Workspace:
@@ -21,11 +40,18 @@ class Workspace:
     def __init__(self) -> None:
         self._state = State()
         self._selection: tuple[str, ...] = ()
-        self._done: deque[Edit] = deque(maxlen=UNDO_LIMIT)
-        self._undone: deque[Edit] = deque()
+        self._done: deque[_Step] = deque(maxlen=UNDO_LIMIT)
+        self._undone: deque[_Step] = deque()
         self.path: Path | None = None
         """The file that was opened, if it is one of the user's."""
+        self.fingerprint: str | None = None
+        """Of `path` as last read or written, if it is a workspace file."""
         self.title = ""
+        self.view: View | None = None
+        """The view that the document opened with."""
+        self._saved: State | None = self._state
+        self._adopted: set[tuple[str, ...] | None] = set()
+        self.saved: Event[[]] = Event()
         self.changed: Event[[Change]] = Event()
         self.selection_changed: Event[[]] = Event()
 
@@ -33,8 +59,42 @@ class Workspace:
     def state(self) -> State:
         return self._state
 
-    def open(self, state: State, title: str, path: Path | None = None) -> None:
-        self.title, self.path = title, path
+    @property
+    def modified(self) -> bool:
+        """Whether closing now would lose work.
+
+        Looking around is not work: the last variable clicked, an adopted ordering, and the
+        findings and pins tried on a network that has no file, such as a sample.
+        """
+        state, saved = self._state, self._saved
+        if saved is None:
+            return True
+        state = replace(state, target=saved.target)
+        if state.ordering in self._adopted:
+            state = replace(state, ordering=saved.ordering)
+        if self.path is None:
+            state = replace(state, evidence=saved.evidence, pinned=saved.pinned)
+        return state != saved
+
+    def mark_saved(self, state: State, path: Path, fingerprint: str | None) -> None:
+        """Note that `state`, which the user may have moved on from, is now all in `path`."""
+        self._saved, self.fingerprint = state, fingerprint
+        self.title, self.path = path.name, path
+        self.saved.emit()
+
+    def open(
+        self,
+        state: State,
+        title: str,
+        path: Path | None = None,
+        *,
+        view: View | None = None,
+        fingerprint: str | None = None,
+        unsaved: bool = False,
+    ) -> None:
+        self.title, self.path, self.view, self.fingerprint = title, path, view, fingerprint
+        self._saved = None if unsaved else state
+        self._adopted.clear()
         self._done.clear()
         self._undone.clear()
         self._become(state, opened=True)
@@ -46,7 +106,11 @@ class Workspace:
         """Apply a command. One that raises, or changes nothing, leaves no trace."""
         edit = command(self._state, *args, **kwargs)
         if edit.state != self._state:
-            self._done.append(Edit(edit.label, self._state))
+            if edit.state.ordering != self._state.ordering:
+                self._adopted.discard(edit.state.ordering)  # The user has now chosen it.
+            self._done.append(_Step.between(edit.label, self._state, edit.state))
+            while len(self._done) > 1 and sum(step.size for step in self._done) > UNDO_BYTES:
+                self._done.popleft()
             self._undone.clear()
             self._become(edit.state)
 
@@ -61,12 +125,13 @@ class Workspace:
             return
         for history in (self._done, self._undone):
             for _ in range(len(history)):
-                edit = history.popleft()
-                then = edit.state
+                step = history.popleft()
+                then = step.state
                 alike = then.network is now.network or then.structure == structure
                 if alike and then.ordering == now.ordering:
-                    edit = replace(edit, state=replace(then, ordering=ordering))
-                history.append(edit)
+                    step = replace(step, state=replace(then, ordering=ordering))
+                history.append(step)
+        self._adopted.add(ordering)
         self._become(replace(now, ordering=ordering))
 
     @property
@@ -94,11 +159,11 @@ class Workspace:
             self._selection = selection
             self.selection_changed.emit()
 
-    def _travel(self, source: deque[Edit], sink: deque[Edit]) -> None:
+    def _travel(self, source: deque[_Step], sink: deque[_Step]) -> None:
         if source:
-            edit = source.pop()
-            sink.append(Edit(edit.label, self._state))
-            self._become(edit.state)
+            step = source.pop()
+            sink.append(_Step.between(step.label, self._state, step.state))
+            self._become(step.state)
 
     def _become(self, state: State, opened: bool = False) -> None:
         change, selected = Change(self._state, state, opened), self._selection

@@ -32,7 +32,7 @@ class Viewport(QWidget):
         self.theme = LIGHT
         self.zoom = 1.0
         self._origin = QPointF()
-        self._fitted = True
+        self.fitted = True
         self._notice = ""
         self._picture = QPixmap()
         self._pictured = QTransform()
@@ -93,7 +93,7 @@ class Viewport(QWidget):
 
     def follow(self, other: "Viewport") -> None:
         """Look where `other` looks."""
-        if other._fitted:
+        if other.fitted:
             self.fit()
         else:
             self.look_at(other.visible_area().center(), other.zoom)
@@ -101,7 +101,7 @@ class Viewport(QWidget):
     def centre_on(self, variable: str) -> None:
         if self.scene and (boxes := self.scene.boxes_of([variable])):
             rect = self.scene.rects[min(boxes)]
-            if not (self._fitted and Detail.at(self.zoom) is Detail.FULL):
+            if not (self.fitted and Detail.at(self.zoom) is Detail.FULL):
                 self.look_at(rect.center(), max(self.zoom, _READING_ZOOM))
 
     def reveal(self, boxes: set[int]) -> None:
@@ -126,7 +126,7 @@ class Viewport(QWidget):
         self._camera_moved()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._fitted:
+        if self.fitted:
             self.fit()
         elif event.oldSize().isValid():
             growth = event.size() - event.oldSize()
@@ -198,6 +198,6 @@ class Viewport(QWidget):
         self._origin = QRectF(self.rect()).center() - centre * zoom
 
     def _camera_moved(self, *, fitted: bool = False) -> None:
-        self._fitted = fitted
+        self.fitted = fitted
         self.update()
         self.camera_moved.emit()

@@ -11,9 +11,9 @@ from bnexplorer.formats import FORMATS
 from bnexplorer.gui.dialogs import GalleryDialog, last_folder, remember_folder
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import menu_text, tooltip
-from bnexplorer.workspace.documents import read_file, read_sample
+from bnexplorer.workspace.documents import Opened, open_to_show, read_sample
 from bnexplorer.workspace.gallery import sample
-from bnexplorer.workspace.state import Change, State
+from bnexplorer.workspace.state import State
 
 MOST_RECENT = 10
 
@@ -29,18 +29,11 @@ def install(shell: Shell) -> None:
     shell.window.setAcceptDrops(True)
     shell.window.installEventFilter(_DropFilter(shell))
 
-    def on_change(change: Change) -> None:
-        if change.opened:
-            # The placeholder is where Qt marks unsaved work; doubled, it is plain text.
-            shell.window.setWindowTitle(shell.workspace.title.replace("[*]", "[*][*]") + "[*]")
-
-    shell.workspace.changed.connect(on_change)
-
 
 def open_file(shell: Shell, path: Path) -> None:
     """Read in the background. The current work is replaced only once the file has proved sound."""
     path = path.absolute()
-    job = shell.run("Opening", read_file, path, then=partial(_adopt, shell, path.name, path))
+    job = shell.run("Opening", open_to_show, path, then=partial(_adopt_file, shell, path))
     if not shell.state.network.nodes:
         buttons = {
             "Open…": shell.actions["Open"].trigger,
@@ -52,7 +45,7 @@ def open_file(shell: Shell, path: Path) -> None:
 
 
 def open_sample(shell: Shell, key: str) -> None:
-    shell.run("Opening", read_sample, key, then=partial(_adopt, shell, sample(key).title, None))
+    shell.run("Opening", read_sample, key, then=partial(_adopt_sample, shell, sample(key).title))
 
 
 def recent_files(shell: Shell) -> list[Path]:
@@ -66,12 +59,23 @@ def remember_file(shell: Shell, path: Path) -> None:
     remember_folder(shell, path)
 
 
-def _adopt(shell: Shell, title: str, path: Path | None, state: State) -> None:
+def _adopt_file(shell: Shell, path: Path, opened: Opened) -> None:
+    workspace = shell.workspace
+    before = workspace.fingerprint
+    if not shell.may_discard():
+        return
+    if workspace.fingerprint != before:
+        open_file(shell, path)  # The work has just been saved, perhaps to this very file.
+        return
+    shell.banner.clear()
+    workspace.open(opened.state, path.name, path, view=opened.view, fingerprint=opened.fingerprint)
+    remember_file(shell, path)
+
+
+def _adopt_sample(shell: Shell, title: str, state: State) -> None:
     if shell.may_discard():
         shell.banner.clear()
-        shell.workspace.open(state, title, path)
-        if path:
-            remember_file(shell, path)
+        shell.workspace.open(state, title)
 
 
 def _choose_file(shell: Shell) -> None:

@@ -1,52 +1,116 @@
-"""Save As: the network in another tool's format, after saying what that format cannot hold."""
+"""Saving, the mark of unsaved work, and the question before such work is closed or replaced."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtWidgets import QMessageBox
 
 from bnexplorer.formats import FORMATS
+from bnexplorer.formats.api import names_workspace
 from bnexplorer.gui.dialogs import ask_where_to_save, confirm
 from bnexplorer.gui.features.opening import remember_file
+from bnexplorer.gui.features.view import current_view, laid_out
 from bnexplorer.gui.shell import Shell
-from bnexplorer.workspace.documents import losses_on_saving, write_file
+from bnexplorer.model import BNExplorerError
+from bnexplorer.workspace.documents import ChangedOnDisk, losses_on_saving, write_file
 
 ACTIVITY = "Saving"
 
+_Button = QMessageBox.StandardButton
+
 
 def install(shell: Shell) -> None:
-    shell.add_action(
-        "File/save",
-        "Save &As…",
-        partial(_choose_file, shell),
-        "Ctrl+Shift+S",
-        "Write the network in a format that other tools read",
-        enabled=lambda: shell.state.network.nodes,
-    )
-    shell.guards.append(partial(_finish_saving, shell))
+    workspace, window = shell.workspace, shell.window
+    for text, trigger, shortcut, tip in (
+        ("&Save", save, "Ctrl+S", "Keep the network and all your work on it in a workspace file"),
+        ("Save &As…", _choose_file, "Ctrl+Shift+S", "Under another name, or for another tool"),
+    ):
+        shell.add_action(
+            "File/save", text, partial(trigger, shell), shortcut, tip, lambda: workspace.title
+        )
+
+    def show_title() -> None:
+        # The placeholder is where Qt marks unsaved work; doubled, it is plain text.
+        window.setWindowTitle(workspace.title.replace("[*]", "[*][*]") + "[*]")
+        window.setWindowModified(workspace.modified)
+
+    shell.watch(show_title, workspace.changed, workspace.saved)
+    shell.guards.append(lambda: _finish_saving(shell) and _settle_unsaved_work(shell))
+
+
+def save(shell: Shell) -> None:
+    """To the workspace file that is open. An imported file is never written to unasked."""
+    _finish_saving(shell)
+    workspace = shell.workspace
+    if workspace.path and workspace.fingerprint:
+        _write(shell, workspace.path, expected=workspace.fingerprint)
+    else:
+        _choose_file(shell)
 
 
 def save_as(shell: Shell, path: Path) -> None:
+    """In another tool's format, only after saying what that cannot hold."""
     _finish_saving(shell)
-    state, layout = shell.state, shell.computations.layout.result
-    arguments = (state, layout.positions if layout else {}, path)
+    if names_workspace(path):
+        _write(shell, path)
+        return
+    state = shell.state
 
-    def write(lost: list[str]) -> None:
+    def go_on(lost: list[str]) -> None:
         question = f"{path.name} cannot hold everything. Save it all the same?"
-        if not lost or confirm(shell, question, lost, "Save"):
-            shell.run(ACTIVITY, write_file, *arguments, then=written)
+        if shell.state is not state:
+            save_as(shell, path)  # What would be lost may have changed meanwhile.
+        elif not lost or confirm(shell, question, lost, "Save"):
+            _write(shell, path, whole=not lost)
 
-    def written(_: None) -> None:
+    shell.run(ACTIVITY, losses_on_saving, state, laid_out(shell), path, then=go_on)
+
+
+def _write(shell: Shell, path: Path, *, expected: str | None = None, whole: bool = True) -> None:
+    state = shell.state
+
+    def written(fingerprint: str | None) -> None:
         remember_file(shell, path)
-        shell.notify(f"Saved {path.name}.")
+        if whole:
+            shell.workspace.mark_saved(state, path, fingerprint)
+            shell.notify(f"Saved {path.name}.")
+        else:
+            shell.notify(f"Wrote {path.name}, which holds only part of the work.")
 
-    shell.run(ACTIVITY, losses_on_saving, *arguments, then=write)
+    def failed(error: BNExplorerError) -> None:
+        buttons = {"Save As…": partial(_choose_file, shell)}
+        if isinstance(error, ChangedOnDisk):
+            buttons["Overwrite It"] = partial(save_as, shell, path)
+        shell.banner.say(ACTIVITY, f"Not saved. {error}", buttons, error=True)
+
+    arguments = state, laid_out(shell), path, current_view(shell), expected
+    shell.run(ACTIVITY, write_file, *arguments, then=written).failed.connect(failed)
 
 
 def _choose_file(shell: Shell) -> None:
-    kinds = {each.name: each.extensions[0] for each in FORMATS if each.write}
-    if path := ask_where_to_save(shell, "Save the Network As", dict(sorted(kinds.items()))):
+    own, *others = ((each.name, each.extensions[0]) for each in FORMATS if each.write)
+    if path := ask_where_to_save(shell, "Save As", dict([own, *sorted(others)])):
         save_as(shell, path)
+
+
+def _settle_unsaved_work(shell: Shell) -> bool:
+    """True once the work is safe in a file, or the user has given it up."""
+    if not shell.workspace.modified:
+        return True
+    box = QMessageBox(shell.window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"Save the changes to {shell.workspace.title}?")
+    box.setInformativeText("They will be lost if you do not.")
+    box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+    box.button(_Button.Discard).setText("&Don't Save")
+    box.setDefaultButton(_Button.Save)
+    answer = box.exec()
+    box.deleteLater()
+    if answer == _Button.Save:
+        save(shell)
+        _finish_saving(shell)
+    return answer == _Button.Discard or not shell.workspace.modified
 
 
 def _finish_saving(shell: Shell) -> bool:
