@@ -57,6 +57,51 @@ class BackgroundSearch:
             self.make_way_for(lane)
 
     @property
+    def paused(self) -> bool:
+        return self.pending and self._job is None
+
+    @property
+    def trees(self) -> list[Tree]:
+        """The trees to compare, quickest first."""
+        found = self.course.found if self.course else []
+        heuristics, given = self._baselines[: len(Heuristic)], self._baselines[len(Heuristic) :]
+        distinct = {tree.variables: tree for tree in (*given, *self._earlier, *found)}
+        for tree in heuristics:
+            distinct.pop(tree.variables, None)
+        return sorted([*heuristics[::-1], *distinct.values()], key=lambda tree: tree.size)
+
+    @property
+    def in_use(self) -> Tree | None:
+        """The tree of the workspace's ordering, if it has been measured."""
+        if (ordering := self._ordering) is None:
+            default = Heuristic.WEIGHTED_MIN_FILL.label
+            return next((tree for tree in self.trees if tree.source == default), None)
+        return next((tree for tree in self.trees if tree.variables == ordering), None)
+
+    @property
+    def automatic(self) -> bool:
+        """Whether a better tree may be swapped in: the user has not chosen or saved this one."""
+        return self._ordering is None or self._ordering in self._swapped_in
+
+    def start(self, settings: SearchSettings | None = None, asked_for: bool = True) -> None:
+        """Search afresh, until the rule says stop."""
+        self.settings = settings or self.settings
+        self._remember(self.in_use, self.course.best if self.course else None)
+        self._run, self.course = next(_runs), None
+        self._begin(by_rule=True, asked_for=asked_for)
+
+    def go_on(self) -> None:
+        """Search further: up to the rule's stop, or else past it."""
+        if self.course is None:
+            self.start()
+        else:
+            self.course.ending, ended = None, self.course.ending
+            self._begin(ended is Ending.STOPPED and not self.course.rule_stop, asked_for=True)
+
+    def stop(self) -> None:
+        self._pause()
+        self._finish()
+
     def make_way_for(self, lane: Lane) -> None:
         lane.submitted.connect(lambda _: self._pause() if self._yields_to(lane) else None)
 
@@ -108,51 +153,6 @@ class BackgroundSearch:
         self._swapped_at = time.monotonic()
         self._poll_soon()
         self.changed.emit()
-
-    def _paused(self) -> bool:
-        return self.pending and self._job is None
-
-    @property
-    def trees(self) -> list[Tree]:
-        """The trees to compare, quickest first."""
-        found = self.course.found if self.course else []
-        heuristics, given = self._baselines[: len(Heuristic)], self._baselines[len(Heuristic) :]
-        distinct = {tree.variables: tree for tree in (*given, *self._earlier, *found)}
-        for tree in heuristics:
-            distinct.pop(tree.variables, None)
-        return sorted([*heuristics[::-1], *distinct.values()], key=lambda tree: tree.size)
-
-    @property
-    def in_use(self) -> Tree | None:
-        """The tree of the workspace's ordering, if it has been measured."""
-        if (ordering := self._ordering) is None:
-            default = Heuristic.WEIGHTED_MIN_FILL.label
-            return next((tree for tree in self.trees if tree.source == default), None)
-        return next((tree for tree in self.trees if tree.variables == ordering), None)
-
-    @property
-    def automatic(self) -> bool:
-        """Whether a better tree may be swapped in: the user has not chosen or saved this one."""
-        return self._ordering is None or self._ordering in self._swapped_in
-
-    def start(self, settings: SearchSettings | None = None, asked_for: bool = True) -> None:
-        """Search afresh, until the rule says stop."""
-        self.settings = settings or self.settings
-        self._remember(self.in_use, self.course.best if self.course else None)
-        self._run, self.course = next(_runs), None
-        self._begin(by_rule=True, asked_for=asked_for)
-
-    def go_on(self) -> None:
-        """Search further: up to the rule's stop, or else past it."""
-        if self.course is None:
-            self.start()
-        else:
-            self.course.ending, ended = None, self.course.ending
-            self._begin(ended is Ending.STOPPED and not self.course.rule_stop, asked_for=True)
-
-    def stop(self) -> None:
-        self._pause()
-        self._finish()
 
     def _pause(self) -> None:
         """Make way for other work, and go on once it is done."""
