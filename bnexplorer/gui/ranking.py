@@ -1,13 +1,18 @@
 """A table of items that sorts by any column, and draws bars beside its numbers."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from bnexplorer.gui.export.devices import KINDS
+from bnexplorer.gui.export.widgets import save_widget
+from bnexplorer.gui.sharing import save_from
 from bnexplorer.gui.theme import mix
 from bnexplorer.gui.widgets import Cell, Grid, Index
 from bnexplorer.model.display import format_percent, format_probability
@@ -19,6 +24,7 @@ PERCENT = ">99.9 %"
 """The widest percentage."""
 
 _INSET = 6
+_CHART_ROWS, _CHART_WIDTH, _CHART_SCALE = 15, 720, 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,22 @@ class Column(Generic[T]):
     """Where to rule a line through the bars."""
 
 
-def percent_cell(probability: float, colour: str = "") -> Cell:
+def points_cell(change: float, signed: bool = True) -> Cell:
+    """A difference of probabilities, in percentage points."""
+    change = round(float(change), 12)  # What is left of no change at all is rounding error.
+    points = 100 * abs(change)
+    if 0 < points < 0.001:
+        text = "<0.001"
+    else:
+        text = f"{points:.1g}" if points < 0.095 else format_percent(abs(change))
+        if signed and change:
+            text = ("+" if change > 0 else "\N{MINUS SIGN}") + text
+    return Cell(text, tip=f"{100 * change:.4g} percentage points", value=100 * change)
+
+
+def percent_cell(probability: float | None, colour: str = "") -> Cell:
+    if probability is None or math.isnan(probability):
+        return Cell("\N{EN DASH}", colour)
     text, tip = f"{format_percent(probability)} %", format_probability(probability, 6)
     return Cell(text, colour, tip=tip, value=float(probability))
 
@@ -54,8 +75,8 @@ class Ranking(Grid, Generic[T]):
     In `tall` rows, a cell's second line is a muted detail, and bars lie under their numbers.
     """
 
-    def __init__(self, name: str, *, tall: bool = False) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, *, tall: bool = False, header: bool = True) -> None:
+        super().__init__(name, header=header)
         self.tall = tall
         self.columns: Sequence[Column[T]] = ()
         self.items: Sequence[T] = ()
@@ -83,6 +104,29 @@ class Ranking(Grid, Generic[T]):
     def show_nothing(self, reason: str) -> None:
         self.placeholder = reason
         self.show_items(self.columns, (), self._text_columns)
+
+    def fit_height(self, most_rows: int) -> None:
+        rows = min(len(self.items) or 2, most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self._header * self.horizontalHeader().sizeHint().height() + rows + 2)
+
+    def offer_export(self, menu: QMenu) -> None:
+        super().offer_export(menu)
+        if self.items and any(column.bars for column in self.columns):
+            menu.addAction("Save Chart…", lambda: save_from(self, "Save Chart", KINDS, self.save))
+
+    def save(self, path: Path) -> None:
+        """The first rows as a picture, with more room for the bars than a panel has."""
+        chart: Ranking[T] = Ranking(self.accessibleName(), tall=self.tall)
+        chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        columns = [replace(each, width=None) if each.bars else each for each in self.columns]
+        chart.show_items(columns, self.items[:_CHART_ROWS], self._text_columns)
+        chart.setFixedWidth(_CHART_WIDTH)
+        chart.fit_height(_CHART_ROWS)
+        chart.show()
+        try:
+            save_widget(chart, path, scale=_CHART_SCALE if path.suffix.lower() == ".png" else None)
+        finally:
+            chart.deleteLater()
 
     def _sort_by(self, section: int) -> None:
         """Names first sort upward and numbers downward. A third click restores the ranking."""
@@ -118,7 +162,7 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         ranking, column = self._ranking, self._ranking.columns[index.column()]
         self.initStyleOption(option, index)
-        text, detail = (str(index.data()).split("\n", 1) + [""])[:2]
+        text, _, detail = str(index.data()).partition("\n")
         option.text = ""
         ranking.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, option, painter, ranking)
 

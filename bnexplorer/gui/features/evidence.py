@@ -1,9 +1,11 @@
-"""The findings: their list with P(e), their menu entries, and what to do when they clash."""
+"""The findings: their list with P(e) and their conflict, and their menu entries."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from bnexplorer.gui.features import uncertain
+from bnexplorer.gui.features.conflicts import SURPRISING, Agreement
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import Cell, Grid, column, label, menu_text, row, set_role, tooltip
 from bnexplorer.model import Observed, TooLarge
@@ -11,36 +13,35 @@ from bnexplorer.model.display import format_log10
 from bnexplorer.workspace import commands
 
 CLEAR_COLUMN = 1
+CONFLICT_TIP = (
+    "The conflict measure: log₁₀ of P(e₁)…P(eₙ) / P(e). Below 0 the findings support one another. "
+    "Above 0 they are rarer together than apart: check for a mistake, or a case beyond the model."
+)
 
 
 class EvidencePanel(QWidget):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, agreement: Agreement) -> None:
         super().__init__()
-        self._shell = shell
+        self._shell, self._agreement = shell, agreement
         self._variables: list[str] = []
         self.grid = Grid("Findings", header=False)
         self.grid.placeholder = "Click a state in the graph to observe it."
         self.probability = label(wrap=True)
+        self.conflict = label(wrap=True)
         self.clear_all = QPushButton("Clear all")
         footer = row()
-        footer.addWidget(self.probability, stretch=1)
+        footer.addLayout(column(self.probability, self.conflict, spacing=0), stretch=1)
         footer.addWidget(self.clear_all)
         self.setLayout(column(self.grid, footer, margin=6))
 
         self.grid.chosen.connect(self._on_chosen)
         self.clear_all.clicked.connect(lambda: shell.do(commands.clear_evidence))
-        shell.watch(self._refresh, shell.answers.changed, shell.theme_changed)
+        shell.watch(self._refresh, shell.answers.changed, agreement.changed, shell.theme_changed)
 
     def _refresh(self) -> None:
-        state, theme = self._shell.state, self._shell.theme
-        idle = state.relevance.idle_findings if state.relevance else frozenset()
-        self._variables = list(state.evidence)
-        findings = [
-            Cell(text, theme.muted, tip=f"{text}\nThis finding cannot affect the targets.")
-            if variable in idle
-            else Cell(text)
-            for variable, text in zip(state.evidence, state.evidence.describe(), strict=True)
-        ]
+        state, theme, clash = self._shell.state, self._shell.theme, self._agreement.clash
+        self._variables = sorted(state.evidence, key=lambda name: name not in clash)
+        findings = list(map(self._describe, self._variables))
         clear = Cell("✕", theme.muted, tip="Clear this finding")
         self.grid.fill(
             ("Finding", "Clear"),
@@ -50,6 +51,37 @@ class EvidencePanel(QWidget):
         self.grid.set_widths(None, "✕")
         self.clear_all.setEnabled(bool(findings))
         self._show_probability()
+        self._show_conflict()
+        if clash:
+            self.grid.scrollToTop()
+
+    def _describe(self, variable: str) -> Cell:
+        state, theme, conflict = self._shell.state, self._shell.theme, self._agreement.conflict
+        text = state.evidence[variable].describe(variable)
+        if variable in self._agreement.clash:
+            return Cell(text, theme.danger, bold=True, tip=f"{text}\nThis finding is in the clash.")
+        notes = [text]
+        if conflict and (surprise := conflict.surprises[variable]) >= SURPRISING:
+            notes.append(f"The other findings make it {format_log10(surprise)} times rarer.")
+        if idle := state.relevance and variable in state.relevance.idle_findings:
+            notes.append("This finding cannot affect the targets.")
+        return Cell(text, theme.muted if idle else "", tip="\n".join(notes))
+
+    def _show_conflict(self) -> None:
+        conflict, evidence = self._agreement.conflict, self._shell.state.evidence
+        # The line keeps its room while the measure is computed, so that the list stays still.
+        self.conflict.setVisible(len(evidence) > 1 and not self._shell.answers.impossible)
+        text, tip, surprising = " ", "", False
+        if conflict:
+            surprising = conflict.measure >= SURPRISING
+            text = f"{'Surprising' if surprising else 'Conflict'}: {conflict.measure:+z.2f}"
+            tip = CONFLICT_TIP
+            if surprising:
+                oddest = next(iter(conflict.surprises))
+                tip += f"\nThe most surprising is {evidence[oddest].describe(oddest)}."
+        self.conflict.setText(text.replace("-", "\N{MINUS SIGN}"))
+        self.conflict.setToolTip(tooltip(tip))
+        set_role(self.conflict, "error" if surprising else "muted")
 
     def _show_probability(self) -> None:
         answers, tip = self._shell.answers, "The probability of all the findings together"
@@ -75,8 +107,9 @@ class EvidencePanel(QWidget):
 
 
 def install(shell: Shell) -> None:
-    workspace = shell.workspace
-    shell.add_panel("Evidence", lambda: EvidencePanel(shell), "left", shown=True, height=130)
+    workspace, agreement = shell.workspace, Agreement(shell)
+    build = partial(EvidencePanel, shell, agreement)
+    shell.add_panel("Evidence", build, "left", shown=True, height=160)
     observe = shell.add_menu(
         "Evidence/findings",
         "&Observe",
@@ -85,6 +118,7 @@ def install(shell: Shell) -> None:
     shell.watch(
         lambda: observe.setEnabled(len(workspace.selection) == 1), workspace.selection_changed
     )
+    uncertain.add_actions(shell)
     shell.add_action(
         "Evidence/findings",
         "Clear &Selected Findings",
@@ -104,11 +138,11 @@ def install(shell: Shell) -> None:
     )
     shell.node_menu_opening.connect(partial(_fill_node_menu, shell))
     shell.background_menu_opening.connect(lambda menu: menu.addAction(clear_all))
-    shell.answers.changed.connect(partial(_warn_if_impossible, shell))
 
 
 def _fill_node_menu(shell: Shell, menu: QMenu, variable: str) -> None:
     _add_states(shell, menu.addMenu("&Observe"), variable)
+    uncertain.fill_node_menu(shell, menu, variable)
     if variable in shell.state.evidence:
         menu.addAction("&Clear Finding", lambda: shell.do(commands.clear_finding, variable))
 
@@ -119,13 +153,3 @@ def _add_states(shell: Shell, menu: QMenu, variable: str) -> None:
         action = menu.addAction(menu_text(value), toggle)
         action.setCheckable(True)
         action.setChecked(shell.state.evidence.get(variable) == Observed(value))
-
-
-def _warn_if_impossible(shell: Shell) -> None:
-    if shell.answers.impossible:
-        buttons = {"Undo": shell.workspace.undo} if shell.workspace.undo_label else {}
-        buttons["Clear all"] = lambda: shell.do(commands.clear_evidence)
-        text = "These findings cannot all hold: P(e) is 0, so there are no posteriors."
-        shell.banner.say("impossible", text, buttons, error=True)
-    else:
-        shell.banner.dismiss("impossible")

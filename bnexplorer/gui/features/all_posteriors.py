@@ -1,0 +1,85 @@
+"""Every posterior in one table, to filter and to sort."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from bnexplorer.gui.features.find import matching
+from bnexplorer.gui.page import WIDTH
+from bnexplorer.gui.ranking import PERCENT, Bar, Column, Ranking, percent_cell, points_cell
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import Cell, column
+from bnexplorer.model import TooLarge
+from bnexplorer.workspace.state import Change
+
+TITLE = "All posteriors"
+
+Row = tuple[str, str, int]
+"""A variable, with the name and the number of one of its states."""
+
+
+class AllPosteriorsPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._rows: list[Row] | None = None
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter the posteriors by variable")
+        self.grid: Ranking[Row] = Ranking(TITLE)
+        self.setMinimumWidth(WIDTH)
+        self.setLayout(column(self.filter, self.grid, margin=8))
+
+        self.filter.textChanged.connect(lambda _: self._relist())
+        self.grid.picked.connect(lambda row, _: shell.ask_about(row[0]))
+        shell.workspace.changed.connect(self._on_change)
+        seen = shell.docks[TITLE].in_view_changed
+        shell.watch(self._refresh, shell.answers.changed, shell.theme_changed, seen)
+
+    def _on_change(self, change: Change) -> None:
+        if change.opened:
+            self.filter.clear()
+        if change.touches("network"):
+            self._relist()
+
+    def _relist(self) -> None:
+        self._rows = None
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, answers, theme = self._shell.state, self._shell.answers, self._shell.theme
+        if not self._shell.docks[TITLE].in_view:
+            return
+        if self._rows is None:
+            names = matching(state.network, self.filter.text())
+            self._rows = [(v, s, at) for v in names for at, s in enumerate(state.network.states(v))]
+        known = {v: p for v, p in answers.posteriors.items() if not isinstance(p, TooLarge)}
+        moved = dict(answers.changes)
+
+        def posterior(row: Row) -> float | None:
+            return float(known[row[0]][row[2]]) if row[0] in known else None
+
+        def bars(row: Row) -> list[Bar]:
+            colour = theme.observed if row[0] in state.evidence else theme.accent
+            return [Bar(0, posterior(row) or 0, colour)]
+
+        def movement(row: Row) -> Cell:
+            return points_cell(moved[row[0]], signed=False) if row[0] in moved else Cell()
+
+        columns: list[Column[Row]] = [
+            Column("Variable", lambda row: Cell(row[0]), lambda row: row[0].casefold()),
+            Column("State", lambda row: Cell(row[1]), lambda row: row[1].casefold()),
+            Column(
+                "Posterior",
+                lambda row: percent_cell(posterior(row)),
+                lambda row: posterior(row) or 0,
+                2 * PERCENT,
+                bars,
+            ),
+            Column("Moved", movement, lambda row: moved.get(row[0], -1), "Moved "),
+        ]
+        self.grid.placeholder = "No variable matches." if self.filter.text() else "Open a network."
+        self.grid.show_items(columns, self._rows, text_columns=2)
+
+
+def install(shell: Shell) -> None:
+    dock = shell.add_panel(TITLE, lambda: AllPosteriorsPanel(shell), "right", height=470)
+    tip = "Every posterior in one table, with how far the last finding moved it"
+    shell.add_action("Analyse/questions", "&All Posteriors", dock.reveal, "Ctrl+Shift+A", tip)

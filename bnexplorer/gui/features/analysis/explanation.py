@@ -1,0 +1,72 @@
+"""The most probable explanation, listed and drawn on the graph."""
+
+from bnexplorer.analysis import MostProbable, explanation
+from bnexplorer.gui.page import Page
+from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import Cell
+from bnexplorer.model import TooLarge
+from bnexplorer.model.display import format_log10
+from bnexplorer.workspace.live import Question
+
+
+class ExplanationPage(Page[MostProbable]):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell, "Most probable explanation")
+        self.grid.picked.connect(lambda variable, _: self.locate(variable))
+        self.start(explanation)
+        shell.answers.changed.connect(self._refresh_if_seen)
+        shell.workspace.changed.connect(lambda _: self._draw())
+
+    def ask(self) -> Question | str:
+        state = self.shell.state
+        if len(state.evidence.observed) == len(state.network.nodes):
+            return "There is no unobserved variable to explain the findings."
+        return state.network, state.evidence
+
+    def set_in_view(self, in_view: bool) -> None:
+        super().set_in_view(in_view)
+        self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._draw()
+
+    def _draw(self) -> None:
+        if self.in_view and self.live.result:
+            self.shell.picture.take(self, explanation=self.live.result.assignment)
+        else:
+            self.shell.picture.release(self)
+
+    def present(self, result: MostProbable) -> None:
+        network, accent, states = (
+            self.shell.state.network,
+            self.shell.theme.accent,
+            result.assignment,
+        )
+        alone = {
+            name: float(belief[network.node(name).state_index(states[name])])
+            for name, belief in self.shell.answers.posteriors.items()
+            if name in states and not isinstance(belief, TooLarge)
+        }
+        self.summary.setText(
+            "The likeliest state of all these together, outlined in the graph. Its probability is "
+            f"{format_log10(result.log10_posterior)} given the findings, and "
+            f"{format_log10(result.log10_joint)} jointly with them."
+        )
+        columns: list[Column[str]] = [
+            Column("Variable", Cell, str.casefold),
+            Column("State", lambda name: Cell(states[name]), lambda name: states[name].casefold()),
+            Column(
+                "On its own",
+                lambda name: percent_cell(alone.get(name)),
+                lambda name: alone.get(name, -1),
+                2 * PERCENT,
+                lambda name: [Bar(0, alone.get(name, 0), accent)],
+            ),
+        ]
+        self.grid.show_items(columns, list(states), text_columns=2)
+
+    def _refresh_if_seen(self) -> None:
+        if self.in_view:
+            self.refresh()

@@ -1,0 +1,47 @@
+"""The joint posterior of the selected variables, likeliest combination first."""
+
+from bnexplorer.gui.page import Page
+from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import Cell
+from bnexplorer.model.display import format_percent
+from bnexplorer.workspace.live import Question
+from bnexplorer.workspace.questions import Combination, Combinations, likeliest_combinations
+
+
+class JointPage(Page[Combinations]):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell, "Joint posterior")
+        self.start(likeliest_combinations)
+        shell.workspace.selection_changed.connect(self.reconsider)
+
+    def ask(self) -> Question | str:
+        state, selection = self.shell.state, self.shell.workspace.selection
+        variables = selection if len(selection) > 1 else state.targets
+        if len(variables) < 2:
+            return "Select a few variables, with Ctrl and a click on each; or pin several targets."
+        return state.network, state.evidence, variables
+
+    def present(self, result: Combinations) -> None:
+        states, best = result.likeliest[0]
+        named = ", ".join(map(" = ".join, zip(result.variables, states, strict=True)))
+        text = f"Most probable, at {format_percent(best)} %: {named}."
+        if len(result.likeliest) < result.count:
+            text += f" These are the likeliest {len(result.likeliest):,} of {result.count:,}."
+        self.summary.setText(text)
+        accent = self.shell.theme.accent
+        columns = [_states_column(at, name) for at, name in enumerate(result.variables)]
+        columns.append(
+            Column(
+                "Probability",
+                lambda c: percent_cell(c[1]),
+                lambda c: c[1],
+                2 * PERCENT,
+                lambda c: [Bar(0, c[1], accent)],
+            )
+        )
+        self.grid.show_items(columns, result.likeliest, len(result.variables))
+
+
+def _states_column(at: int, variable: str) -> Column[Combination]:
+    return Column(variable, lambda c: Cell(c[0][at]), lambda c: c[0][at].casefold())

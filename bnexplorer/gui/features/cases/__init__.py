@@ -1,0 +1,71 @@
+"""Named cases: keeping, switching and comparing them, and their way to and from spreadsheets."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from bnexplorer.gui.features.cases import naming, spreadsheets
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import menu_text, tooltip
+from bnexplorer.model.display import plural
+from bnexplorer.workspace import cases, commands
+from bnexplorer.workspace.state import Change
+
+if TYPE_CHECKING:
+    from bnexplorer.gui.features.cases.panel import CasesPanel
+
+MOST_IN_MENU = 30
+
+
+def install(shell: Shell) -> None:
+    def build() -> "CasesPanel":
+        from bnexplorer.gui.features.cases.panel import CasesPanel
+
+        return CasesPanel(shell, dock)
+
+    dock = shell.add_panel("Cases", build, "right", height=470)
+    shell.add_action(
+        "Evidence/cases",
+        "&Keep as a Case…",
+        partial(naming.keep, shell),
+        "Ctrl+K",
+        "Keep the current findings under a name",
+        enabled=lambda: shell.state.network.nodes,
+    )
+    menu = shell.add_menu("Evidence/cases", "&Apply a Case", partial(_fill_menu, shell))
+    shell.watch(lambda: menu.setEnabled(bool(shell.state.cases)), shell.workspace.changed)
+    shell.add_action("Evidence/cases", "Co&mpare Cases", dock.reveal, "Ctrl+Shift+K")
+    shell.add_action(
+        "Evidence/cases",
+        "&Delete All Cases",
+        partial(shell.do, cases.delete_cases),
+        enabled=lambda: shell.state.cases,
+    )
+    spreadsheets.add_actions(shell)
+    shell.workspace.changed.connect(partial(_offer_stored_cases, shell))
+
+
+def _fill_menu(shell: Shell, menu: QMenu) -> None:
+    for case in shell.state.cases[:MOST_IN_MENU]:
+        action = menu.addAction(menu_text(case.name), partial(shell.do, commands.apply_case, case))
+        action.setToolTip(tooltip(naming.contents(case)))
+        action.setCheckable(True)
+        action.setChecked(case.evidence == shell.state.evidence)
+    if len(shell.state.cases) > MOST_IN_MENU:
+        menu.addAction("More…", shell.docks["Cases"].reveal)
+
+
+def _offer_stored_cases(shell: Shell, change: Change) -> None:
+    """Only until work begins, when the user needs the legend that the offer covers."""
+    stored = change.after.cases
+    if not (change.opened and stored) or change.after.evidence:
+        shell.banner.dismiss("cases")
+    elif len(stored) == 1:
+        text = f"This file stores a case with {plural(len(stored[0].evidence), 'finding')}."
+        shell.banner.say(
+            "cases", text, {"Apply": partial(shell.do, commands.apply_case, stored[0])}
+        )
+    else:
+        text = f"This file stores {plural(len(stored), 'case')}."
+        shell.banner.say("cases", text, {"Show": shell.docks["Cases"].reveal})

@@ -1,0 +1,81 @@
+"""Where the posteriors of a few cases differ most."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox
+
+from bnexplorer.analysis import CaseComparison, Difference, compare_cases
+from bnexplorer.gui.page import TRYING, Page
+from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell, points_cell
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import Cell
+from bnexplorer.model import Case
+from bnexplorer.workspace.live import Question
+from bnexplorer.workspace.questions import unanswered
+
+UNOBSERVED, TARGETS, ALL = SCOPES = ("Unobserved", "Targets", "All variables")
+
+
+class ComparisonPage(Page[CaseComparison]):
+    def __init__(self, shell: Shell, cases: Callable[[], tuple[Case, ...]]) -> None:
+        super().__init__(shell, "Differences between the cases", tall=True)
+        self._cases = cases
+        self.scope = QComboBox()
+        self.scope.setToolTip("Which variables to compare")
+        self.scope.setAccessibleName(self.scope.toolTip())
+        self.scope.addItems(SCOPES)
+        self.scope.currentIndexChanged.connect(lambda _: self.reconsider())
+        self.grid.picked.connect(lambda difference, _: self.locate(difference.variable))
+        self.start(compare_cases, TRYING)
+
+    def ask(self) -> Question | str:
+        state, cases, scope = self.shell.state, self._cases(), self.scope.currentText()
+        if len(cases) < 2:
+            return "Tick two cases to compare them; or tick one, and change the findings."
+        variables = state.targets if scope == TARGETS else state.network.variables
+        if scope == UNOBSERVED:
+            found = {name for case in cases for name in case.evidence}
+            variables = tuple(name for name in variables if name not in found)
+        if not variables:
+            return f"There is nothing to compare under “{scope}”."
+        return state.network, cases, variables
+
+    def present(self, result: CaseComparison) -> None:
+        self.summary.setText("\n".join(unanswered(result)))
+        colour = self.shell.theme.ve
+        columns: list[Column[Difference]] = [
+            Column("Variable", _name, lambda d: d.variable.casefold()),
+            *(
+                self._case_column(at, name, len(result.names))
+                for at, name in enumerate(result.names)
+            ),
+            Column(
+                "Gap",
+                lambda d: points_cell(d.spread, signed=False),
+                lambda d: d.spread,
+                "100.0",
+                lambda d: [Bar(0, d.spread, colour)],
+            ),
+        ]
+        self.grid.show_items(columns, result.differences)
+
+    def _case_column(self, at: int, name: str, among: int) -> Column[Difference]:
+        accent = self.shell.theme.accent
+
+        def share(difference: Difference) -> float:
+            return 0 if math.isnan(p := difference.probabilities[at]) else float(p)
+
+        width = PERCENT if among > 2 else PERCENT + "00000"
+        return Column(
+            name,
+            lambda d: percent_cell(d.probabilities[at]),
+            share,
+            width,
+            lambda d: [Bar(0, share(d), accent)],
+        )
+
+
+def _name(difference: Difference) -> Cell:
+    both = f"{difference.variable} = {difference.state}"
+    return Cell(f"{difference.variable}\n{difference.state}", tip=both, value=both)

@@ -1,0 +1,151 @@
+"""Findings pasted or imported from a spreadsheet, and posteriors written back to one."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from textwrap import shorten
+from typing import Any
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
+
+from bnexplorer.analysis import CaseSheet, parse_cases, read_cases
+from bnexplorer.gui.dialogs import ask_where_to_save, confirm, last_folder, remember_folder, tell
+from bnexplorer.gui.shell import Shell
+from bnexplorer.model import Case
+from bnexplorer.model.display import plural
+from bnexplorer.workspace import cases, commands
+from bnexplorer.workspace.questions import write_posteriors
+
+ACTIVITY = "Working through the cases"
+LONGEST_POINT = 200
+
+
+def add_actions(shell: Shell) -> None:
+    def add(text: str, act: Callable[[Shell], None], keys: str, tip: str) -> None:
+        shell.add_action(
+            "Evidence/sheets",
+            text,
+            partial(act, shell),
+            keys,
+            tip,
+            lambda: shell.state.network.nodes,
+        )
+
+    add(
+        "Paste &Findings",
+        paste,
+        "Ctrl+Shift+V",
+        "A row from a spreadsheet, under a row of variable names",
+    )
+    add(
+        "&Import Cases…",
+        import_cases,
+        "",
+        "A CSV file with a column per variable and a case per row",
+    )
+    add(
+        "A&nswer a Spreadsheet…",
+        answer_file,
+        "",
+        "Write the targets' posteriors for each row of a CSV file",
+    )
+    shell.add_action(
+        "Evidence/sheets",
+        "Save the Cases' Post&eriors…",
+        lambda: _answer(shell, shell.state.cases),
+        tip="Write the targets' posteriors for each named case, as CSV",
+        enabled=lambda: shell.state.cases,
+    )
+
+
+def paste(shell: Shell) -> None:
+    if (text := QGuiApplication.clipboard().text()).strip():
+        _read(shell, parse_cases, text)
+    else:
+        text = "First copy a row of states from a spreadsheet, with the variables' names above it."
+        shell.banner.say(ACTIVITY, text)
+
+
+def import_cases(shell: Shell) -> None:
+    if path := _choose_file(shell, "Import Cases"):
+        _read(shell, read_cases, path)
+
+
+def answer_file(shell: Shell) -> None:
+    if path := _choose_file(shell, "Choose the Cases to Answer"):
+        _answer(shell, path)
+
+
+def _read(shell: Shell, reader: Callable[..., CaseSheet], source: str | Path) -> None:
+    structure = shell.state.structure
+
+    def then(sheet: CaseSheet) -> None:
+        if shell.state.structure == structure:
+            _take(shell, sheet, as_findings=isinstance(source, str) and len(sheet.rows) == 1)
+        else:
+            shell.banner.say(ACTIVITY, "The network changed while the cases were read.", error=True)
+
+    _run(shell, reader, source, then=then)
+
+
+def _take(shell: Shell, sheet: CaseSheet, as_findings: bool) -> None:
+    found, problems = sheet.cases, sheet.problems
+    some = plural(len(found), "case")
+    question = f"{plural(len(problems), 'row')} cannot be read. Import the other {some}?"
+    if not found:
+        _report(shell, "Nothing was entered.", [*problems, *sheet.notes], error=True)
+    elif as_findings:
+        shell.do(commands.set_evidence, found[0].evidence, "paste findings")
+        _report(shell, f"Pasted {plural(len(found[0].evidence), 'finding')}.", sheet.notes)
+    elif not problems or confirm(shell, question, problems, "Import"):
+        shell.do(cases.add_cases, found)
+        shell.docks["Cases"].reveal()
+        _report(shell, f"Imported {some}.", sheet.notes)
+
+
+def _answer(shell: Shell, source: Path | Sequence[Case]) -> None:
+    targets = shell.state.targets
+    which = plural(len(targets), "target") if targets else "every variable"
+    path = ask_where_to_save(
+        shell, f"Save the Posteriors of {which}", {"CSV": ".csv"}, "-posteriors"
+    )
+    if path is None:
+        return
+
+    def then(outcome: tuple[int, list[str], Sequence[str]]) -> None:
+        count, problems, notes = outcome
+        text = f"Wrote {plural(count, 'case')} to {path.name}"
+        text += f", {len(problems):,} without an answer." if problems else "."
+        _report(shell, text, [*problems, *notes], error=bool(problems))
+
+    _run(shell, write_posteriors, source, targets, path, then=then)
+
+
+def _run(
+    shell: Shell, function: Callable[..., Any], *arguments: Any, then: Callable[[Any], None]
+) -> None:
+    if shell.computations.lane(ACTIVITY).busy:
+        shell.banner.say(ACTIVITY, "Wait for the earlier cases to be done, or cancel them.")
+    else:
+        shell.run(ACTIVITY, function, shell.state.network, *arguments, then=then)
+
+
+def _report(shell: Shell, text: str, points: Sequence[str], error: bool = False) -> None:
+    """Say how it went, with the first of the points and a way to the others."""
+    if points:
+        more = {f"Show all {len(points):,}": partial(tell, shell, text, points)}
+        first = shorten(points[0], LONGEST_POINT, placeholder="…")
+        shell.banner.say(
+            ACTIVITY, f"{text} {first}", None if [first] == list(points) else more, error=error
+        )
+    else:
+        shell.notify(text)
+
+
+def _choose_file(shell: Shell, title: str) -> Path | None:
+    kinds = "Spreadsheets (*.csv *.tsv *.txt);;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(shell.window, title, str(last_folder(shell)), kinds)
+    if name:
+        remember_folder(shell, Path(name))
+    return Path(name) if name else None

@@ -1,0 +1,87 @@
+"""A table that shows the answer to one question, or says why there is none."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from bnexplorer.gui.ranking import Ranking
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.widgets import column, label, row
+from bnexplorer.model import ImpossibleEvidence
+from bnexplorer.workspace.live import Live, Question
+
+R = TypeVar("R")
+
+WIDTH = 420
+"""The least that leaves room for a name, a bar and two numbers."""
+
+ANALYSING = "Analysing"
+TRYING = "Trying other findings"
+"""Activities that several features share, since each activity costs a process."""
+
+
+class Page(QWidget, Generic[R]):
+    """Subclasses say what to `ask` and how to `present` the answer, and then call `start`."""
+
+    def __init__(self, shell: Shell, name: str, *, tall: bool = False) -> None:
+        super().__init__()
+        self.shell = shell
+        self.in_view = False
+        self.summary = label(role="muted", wrap=True)
+        self.grid: Ranking[Any] = Ranking(name, tall=tall)
+        self.again = QPushButton("Try again")
+        self.body = column(self.summary, margin=8)
+        self.body.addWidget(self.grid, stretch=1)
+        self.body.addLayout(row(None, self.again, None))
+        self.setLayout(self.body)
+
+    def ask(self) -> Question | str:
+        """The function's arguments; or, if there is nothing to ask yet, what the user should do."""
+        raise NotImplementedError
+
+    def present(self, result: R) -> None:
+        raise NotImplementedError
+
+    def start(self, function: Callable[..., R], activity: str = ANALYSING) -> None:
+        self.live: Live[R] = self.shell.computations.live(
+            activity,
+            function,
+            lambda _: None if isinstance(q := self.ask(), str) else q,
+            enabled=False,
+        )
+        self.again.clicked.connect(lambda: self.live.refresh(again=True))
+        self.shell.watch(self.refresh, self.live.changed, self.shell.theme_changed)
+        self.shell.workspace.changed.connect(lambda _: self._renew_hint())
+
+    def set_in_view(self, in_view: bool) -> None:
+        self.in_view = in_view
+        self.live.set_enabled(in_view)
+
+    def reconsider(self) -> None:
+        """Call when the question has changed through something other than the state."""
+        self.live.refresh()
+        self.refresh()
+
+    def refresh(self) -> None:
+        live, question = self.live, self.ask()
+        stopped = not (isinstance(question, str) or live.pending or live.result is not None)
+        self.again.setVisible(stopped and not isinstance(live.error, ImpossibleEvidence))
+        self.summary.clear()
+        if isinstance(question, str):
+            self.grid.show_nothing(question)
+        elif live.result is None:
+            self.grid.show_nothing(str(live.error or "Cancelled.") if stopped else "Computing…")
+        else:
+            self.present(live.result)
+        self.summary.setVisible(bool(self.summary.text()))
+
+    def locate(self, variable: str) -> None:
+        """Show a variable in the graph, leaving the target as it is."""
+        if variable in self.shell.state.network:
+            self.shell.workspace.select([variable])
+            self.shell.canvas.centre_on(variable)
+
+    def _renew_hint(self) -> None:
+        if self.live.question is None:
+            self.refresh()
