@@ -121,7 +121,7 @@ def test_an_adopted_ordering_is_no_step_and_survives_undo(workspace):
     workspace.redo()
     assert workspace.state.ordering == found
     workspace.undo()
-    workspace.do(change, ordering=found[::-1])
+    workspace.do(change, ordering=tuple(sorted(found)))
     assert workspace.modified
 
 

@@ -31,6 +31,8 @@ class Viewport(QWidget):
         self.scene: Scene | None = None
         self.theme = LIGHT
         self.zoom = 1.0
+        self.looking_at = QPointF()
+        """The point of the scene in the middle, which holds while the widget is hidden too."""
         self._origin = QPointF()
         self.fitted = True
         self._notice = ""
@@ -96,7 +98,7 @@ class Viewport(QWidget):
         if other.fitted:
             self.fit()
         else:
-            self.look_at(other.visible_area().center(), other.zoom)
+            self.look_at(other.looking_at, other.zoom)
 
     def centre_on(self, variable: str) -> None:
         if self.scene and (boxes := self.scene.boxes_of([variable])):
@@ -199,5 +201,6 @@ class Viewport(QWidget):
 
     def _camera_moved(self, *, fitted: bool = False) -> None:
         self.fitted = fitted
+        self.looking_at = (QRectF(self.rect()).center() - self._origin) / self.zoom
         self.update()
         self.camera_moved.emit()

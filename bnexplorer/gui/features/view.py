@@ -13,6 +13,8 @@ from bnexplorer.workspace.state import Change
 
 _TABS: tuple[Tab, ...] = get_args(Tab)
 _GRAPHS: tuple[Graph, ...] = get_args(Graph)
+_TWINS: dict[Graph, Graph] = {"dag": "moral", "moral": "dag"}
+"""These are one picture, so the second to be shown looks where the first does by then."""
 _TOGGLES = {
     "compact": "Compact Nodes",
     "fill_in": "Fill-in Edges",
@@ -25,15 +27,14 @@ def install(shell: Shell) -> None:
     views = shell.canvas
     shell.add_toggle("View/graph", "Compact &Nodes", views.set_compact, tip="Names without bars")
     shell.add_toggle("View/graph", "M&inimap", views.set_minimap_visible, on=True)
-    waiting: dict[Graph, Camera] = {}  # A graph is drawn, and fitted, only when it is first shown.
+    # A graph is drawn, and fitted, only when it is first shown.
+    waiting: dict[Graph, Camera | None] = {}
 
     def aim(graph: Graph) -> None:
         pane = views.panes[canvas.View(graph)]
         if graph in waiting and pane.scene and not pane.isHidden():
-            _point(shell, graph, waiting.pop(graph))
-            if graph != "cliques":  # From now on, each of these two follows the other.
-                waiting.pop("dag", None)
-                waiting.pop("moral", None)
+            camera, twin = waiting.pop(graph), _TWINS.get(graph)
+            _point(shell, graph, _camera(shell, twin) if twin and twin not in waiting else camera)
 
     def aim_soon(graph: Graph) -> None:
         if graph in waiting:  # Not now, because selecting the target may yet pan the graph.
@@ -46,14 +47,20 @@ def install(shell: Shell) -> None:
             views.set_tab(_TABS.index(view.tab))
             for field, action in _TOGGLES.items():
                 shell.actions[action].setChecked(getattr(view, field))
-            waiting.update(view.cameras)
             for graph in _GRAPHS:
-                _point(shell, graph, view.cameras.get(graph))
+                waiting[graph] = view.cameras.get(graph)
+                _point(shell, graph, waiting[graph])
                 aim_soon(graph)
 
     for graph in _GRAPHS:
         views.panes[canvas.View(graph)].scene_changed.connect(partial(aim_soon, graph))
     shell.workspace.changed.connect(on_change)
+
+
+def _camera(shell: Shell, graph: Graph) -> Camera | None:
+    pane = shell.canvas.panes[canvas.View(graph)]
+    centre = round(pane.looking_at.x(), 1), round(pane.looking_at.y(), 1)
+    return None if pane.fitted else Camera(centre, pane.zoom)
 
 
 def _point(shell: Shell, graph: Graph, camera: Camera | None) -> None:
@@ -65,12 +72,7 @@ def _point(shell: Shell, graph: Graph, camera: Camera | None) -> None:
 
 
 def current_view(shell: Shell) -> View:
-    cameras = {}
-    for graph in _GRAPHS:
-        pane = shell.canvas.panes[canvas.View(graph)]
-        if not pane.fitted:
-            centre = pane.visible_area().center()
-            cameras[graph] = Camera((round(centre.x(), 1), round(centre.y(), 1)), pane.zoom)
+    cameras = {graph: camera for graph in _GRAPHS if (camera := _camera(shell, graph))}
     shown = {field: shell.actions[action].isChecked() for field, action in _TOGGLES.items()}
     return View(_TABS[shell.canvas.tab], cameras, **shown)
 

@@ -123,15 +123,15 @@ def test_a_file_that_changed_on_disk_is_overwritten_only_on_request(user, asia):
 def test_the_view_comes_back(launch, garden):
     user = launch()
     opened(user, garden)
-    view, panes = current_view(user.shell), user.shell.canvas.panes
     stored = load_document(garden).view
-    assert (view.tab, view.compact, view.fill_in, view.legend) == ("moral", True, True, False)
-    user.shell.canvas.set_tab(2)
-    user.settle()
-    for graph in ("moral", "cliques"):
-        camera = stored.cameras[graph]
-        offset = panes[graph].visible_area().center() - QPointF(*camera.centre)
-        assert panes[graph].zoom == camera.zoom and offset.manhattanLength() < 3
+    assert current_view(user.shell) == stored
+    for tab, graph in ((1, "moral"), (2, "cliques"), (0, "dag")):
+        user.shell.canvas.set_tab(tab)
+        user.settle()
+        pane, camera = user.shell.canvas.panes[graph], stored.cameras[graph]
+        offset = pane.visible_area().center() - QPointF(*camera.centre)
+        assert pane.zoom == camera.zoom and offset.manhattanLength() < 3
+        assert current_view(user.shell).cameras == stored.cameras
 
 
 def test_work_survives_a_kill_and_is_not_offered_while_its_window_lives(launch, garden):
