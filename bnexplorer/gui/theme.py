@@ -37,6 +37,10 @@ class Theme:
         return mix(self.surface, self.accent, 0.26 if self.dark else 0.13)
 
     @property
+    def hueless(self) -> bool:
+        return QColor(self.accent).saturation() == 0
+
+    @property
     def hover(self) -> str:
         return mix(self.window, self.text, 0.07)
 

@@ -56,7 +56,8 @@ def tone(theme: Theme, role: Role) -> Tone:
             return Tone(theme.surface, theme.barren, quiet, tint(theme.barren, 0.6), DASHED)
         case Role.SEPARATED:
             colour = theme.separated
-            return Tone(tint(colour, 0.1), colour, quiet, tint(colour, 0.55), DOTTED)
+            fill = theme.surface if theme.hueless else tint(colour, 0.1)  # Grey means kept.
+            return Tone(fill, colour, quiet, tint(colour, 0.55), DOTTED)
 
 
 class Ink:
@@ -129,6 +130,7 @@ class Ink:
         if not role.pruned:
             return
         step, strength = (7, 0.32) if self.detail is Detail.FULL else (12, 0.36)
+        strength += 0.2 * self.theme.hueless
         colour = mix(self.theme.surface, tone(self.theme, role).outline, strength)
         width, height = rect.width() - 4, rect.height() - 4
         self.painter.translate(corner := rect.topLeft() + QPointF(2, 2))

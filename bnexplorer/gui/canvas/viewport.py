@@ -141,8 +141,9 @@ class Viewport(QWidget):
                 painter.setPen(QColor(self.theme.muted))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._notice)
                 return
-            if painter.paintEngine().type() != painter.paintEngine().Type.Raster:
-                # The widget is being saved as vectors.
+            enlarged = abs(painter.deviceTransform().m11() - self.devicePixelRatioF()) > 0.01
+            if enlarged or painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+                # The widget is being saved, as vectors or with more pixels than the screen has.
                 painter.setClipRect(self.rect())
                 painter.setTransform(self.to_widget(), True)
                 self.scene.paint(Ink(painter, self.theme, self.zoom), self.visible_area())

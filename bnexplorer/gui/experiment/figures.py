@@ -14,6 +14,7 @@ from bnexplorer.gui.theme import LIGHT, Theme
 from bnexplorer.gui.widgets import column, label, row
 
 _EXPORT_SIZE = (1100, 440)
+_BITMAP_SCALE = 2
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,10 @@ def save_figure(kind: FigureKind, showing: plots.Showing, path: Path) -> None:
     try:
         figure.present(showing)
         for plot in figure.plots:
+            plot.weight = _BITMAP_SCALE if path.suffix.lower() == ".png" else 1
+            plot.set_theme(LIGHT)
             plot.settle()
-        save_widget(page, path)
+        save_widget(page, path, scale=_BITMAP_SCALE)
     finally:
         page.close()
         page.deleteLater()

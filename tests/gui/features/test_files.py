@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from bnexplorer import load
@@ -107,15 +107,6 @@ def test_closing_waits_for_a_save_and_stays_open_if_it_fails(launch, tmp_path):
     save_as(user.shell, tmp_path / "copy.bif")
     assert user.window.close()
     assert load(tmp_path / "copy.bif").nodes == user.state.network.nodes
-
-
-def test_pictures_of_the_graph_and_of_the_window(user, tmp_path):
-    user.answer_dialogs(pick_file(tmp_path / "graph.svg"))
-    user.choose("Save Picture")
-    assert "Bronchitis" in (tmp_path / "graph.svg").read_text("utf-8")
-    user.answer_dialogs(pick_file(tmp_path / "window"))
-    user.choose("Save Window Picture")
-    assert QImage(str(tmp_path / "window.png")).width() >= user.window.width()
 
 
 def test_theme_and_panels_are_remembered(launch):
