@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bnexplorer.cli.options import File, Findings, Targets, read_question
+from bnexplorer.cli.options import File, Findings, Fresh, Targets, read_question
+from bnexplorer.workspace.documents import with_routed_arcs
 from bnexplorer.workspace.style import Colours, Part, Style, Width
 
 
@@ -23,6 +24,7 @@ def export(
     output: Annotated[Path, typer.Option("-o", "--output", help="A .png, .svg or .pdf file.")],
     findings: Findings = None,
     targets: Targets = None,
+    fresh: Fresh = False,
     view: Annotated[Shown, typer.Option(help="What to draw.")] = Shown.DAG,
     part: Annotated[
         Part, typer.Option(help="All of it, or what is relevant to the targets.")
@@ -46,7 +48,7 @@ def export(
     from bnexplorer.gui.export.devices import DPI, checked_suffix
 
     checked_suffix(output)
-    state = read_question(file, findings, targets)
+    state = with_routed_arcs(read_question(file, findings, targets, fresh))
     style = Style(width, theme, transparent, probabilities, legend, caption, dpi)
     if view is Shown.WINDOW:
         from bnexplorer.gui.snapshot import save_window

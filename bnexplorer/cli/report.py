@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bnexplorer.cli.options import File, Findings, Targets, read_question
+from bnexplorer.cli.options import File, Findings, Fresh, Targets, read_question
+from bnexplorer.workspace.documents import with_routed_arcs
 from bnexplorer.workspace.report.outline import Section
 
 
@@ -14,6 +15,7 @@ def report(
     output: Annotated[Path, typer.Option("-o", "--output", help="A .html or .pdf file.")],
     findings: Findings = None,
     targets: Targets = None,
+    fresh: Fresh = False,
     sections: Annotated[
         list[Section] | None,
         typer.Option("--section", help="Write only this section. Repeatable."),
@@ -24,5 +26,5 @@ def report(
     from bnexplorer.workspace.report.sections import Brief
 
     checked_suffix(output)
-    state = read_question(file, findings, targets)
+    state = with_routed_arcs(read_question(file, findings, targets, fresh))
     save_report(Brief(state, file.name, file, output, sections or ()))

@@ -1,5 +1,6 @@
 """A picture of the whole window, made with no display and none of the user's settings."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,8 +12,14 @@ from bnexplorer.workspace.state import State
 
 
 def save_window(
-    state: State, title: str, path: Path, theme: str = "light", scale: float | None = None
+    state: State,
+    title: str,
+    path: Path,
+    theme: str = "light",
+    scale: float | None = None,
+    steps: Iterable[str] = (),
 ) -> None:
+    """Each of the `steps` names a panel to open or a menu entry to choose first."""
     ensure_application()
     with TemporaryDirectory() as folder:
         settings = QSettings(str(Path(folder) / "window.ini"), QSettings.Format.IniFormat)
@@ -26,10 +33,14 @@ def save_window(
                     dock.build()
             shell.workspace.open(state, title)
             wait_until_settled(shell)
+            for step in steps:
+                (shell.docks[step].reveal if step in shell.docks else shell.actions[step].trigger)()
+                wait_until_settled(shell)
             if shell.answers.error:
                 raise shell.answers.error
             shell.banner.clear()
             save_widget(shell.window, path, scale=scale)
         finally:
+            shell.guards.clear()  # Nobody is there to be asked.
             shell.window.close()
             settings.sync()

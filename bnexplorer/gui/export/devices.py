@@ -46,10 +46,7 @@ def encode(drawing: Drawing, suffix: str, scale: float | None = None) -> bytes:
     buffer = _open_buffer()
     if suffix == ".svg":
         _write_svg(drawing, buffer)
-        # A viewer that lacks a font would fall back to a serif one.
-        return re.sub(
-            rb'(<(?:g|text) [^>]*font-family="[^"]*)', rb"\1, sans-serif", buffer.data().data()
-        )
+        return _tidied(bytes(buffer.data().data()))
     if not (writer := QImageWriter(buffer, b"png")).write(rasterise(drawing, scale)):
         raise ExportError(f"The PNG could not be made: {writer.errorString()}.")
     return bytes(buffer.data().data())
@@ -131,6 +128,13 @@ def _write_svg(drawing: Drawing, buffer: QBuffer) -> None:
     generator.setTitle("".join(filter(str.isprintable, drawing.title)))
     with QPainter(generator) as painter:
         drawing.paint(painter)
+
+
+def _tidied(svg: bytes) -> bytes:
+    """Qt opens a group at every change of pen, and most stay empty."""
+    svg = re.sub(rb"<g [^>]*>\s*</g>\s*", b"", svg)
+    # A viewer that lacks a font would fall back to a serif one.
+    return re.sub(rb'(<(?:g|text) [^>]*font-family="[^"]*)', rb"\1, sans-serif", svg)
 
 
 def _open_buffer() -> QBuffer:

@@ -52,7 +52,9 @@ def paginate(report: Report, figures: Mapping[Graph, Figure]) -> list[Drawing]:
         heading = _lines(Paragraph(section.heading, _MEASURE, 17, bold=True))
         strips += _spaced(_held(heading), 28)
         for at, block in enumerate(blocks):
-            strips += _spaced(_strips(block, figures), _GAP if at else 6)
+            new = _spaced(_strips(block, figures), _GAP if at else 6)
+            introduces = at == 0 and isinstance(block, str) and len(blocks) > 1
+            strips += _held(new) if introduces else new
     pages = list(_break_pages(strips))
     title = Paragraph(report.title, _MEASURE - 80, 11)
 
@@ -111,7 +113,9 @@ def _fact(label: str, value: str) -> list[Strip]:
 
 
 def _graph(graph: Graph, figure: Figure) -> list[Strip]:
-    drawing, points = compose(figure, Style(transparent=True), _PAPER)
+    drawing, points = compose(
+        figure, Style(transparent=True, probabilities=graph.probabilities), _PAPER
+    )
     note = " Zoom in to read it." if points < _PAPER.least_points else ""
     caption = _lines(Paragraph(graph.caption + note, _MEASURE, _SMALL), LIGHT.muted)
     return [*_held(caption), Strip(drawing.size.height() + _GAP, drawing.paint, before=8)]

@@ -48,7 +48,7 @@ def _figures(report: Report, state: State) -> dict[Graph, Figure]:
         if figures:  # The posteriors that are known so far carry over.
             known = next(reversed(figures.values())).display
             subject = replace(subject, figure=replace(subject.figure, display=known))
-        figures[graph] = subject.finish()
+        figures[graph] = subject.finish(graph.probabilities)
     return figures
 
 

@@ -17,6 +17,8 @@ from bnexplorer.gui.export.subject import Subject
 from bnexplorer.gui.shell import Shell
 from bnexplorer.workspace.style import Style
 
+SAVING = "Saving the picture"
+
 
 def install(shell: Shell) -> None:
     def save_window() -> None:
@@ -47,7 +49,7 @@ def _choose_picture(shell: Shell) -> None:
     if dialog.exec():
         if dialog.path:
             work = partial(save_picture, dialog.subject(), dialog.chosen_style(), dialog.path)
-            _write(shell, "Saving the picture", work, dialog.path)
+            _write(shell, SAVING, work, dialog.path)
         else:
             _copy(shell, dialog.subject(), dialog.chosen_style())
     dialog.deleteLater()

@@ -8,8 +8,8 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from bnexplorer.model import BNExplorerError, Network
-from bnexplorer.workspace.documents import read_file
+from bnexplorer.model import BNExplorerError, Evidence, Network
+from bnexplorer.workspace.documents import read_file, with_routed_arcs
 from bnexplorer.workspace.state import State
 
 
@@ -27,7 +27,7 @@ def read_if_unchanged(state: State, path: Path | None) -> tuple[State, str] | No
     if path is None or not path.is_file():
         return None
     try:
-        stored, data = read_file(path), path.read_bytes()
+        stored, data = with_routed_arcs(read_file(path)), path.read_bytes()
     except (BNExplorerError, OSError):
         return None
     same = network_hash(stored.network) == network_hash(state.network)
@@ -36,18 +36,17 @@ def read_if_unchanged(state: State, path: Path | None) -> tuple[State, str] | No
 
 def options_between(stored: State, state: State) -> list[str] | None:
     """The options that turn a file's question into this one, or None if none can."""
-    added = [name for name in state.evidence if stored.evidence.get(name) != state.evidence[name]]
+    if stored.cases != state.cases:
+        return None
+    fresh = stored.evidence.keys() - state.evidence.keys() or (stored.targets and not state.targets)
+    kept = Evidence() if fresh else stored.evidence
+    added = [name for name in state.evidence if kept.get(name) != state.evidence[name]]
     observed = state.evidence.observed
-    if (
-        stored.cases != state.cases
-        or stored.evidence.keys() - state.evidence.keys()
-        or set(added) - observed.keys()
-        or (stored.targets and not state.targets)
-    ):
+    if set(added) - observed.keys():
         return None
     findings = (("-e", f"{name}={observed[name]}") for name in added)
     targets = (("-t", name) for name in state.targets)
-    return [word for option in (*findings, *targets) for word in option]
+    return ["--fresh"] * bool(fresh) + [word for pair in (*findings, *targets) for word in pair]
 
 
 def command_line(words: Sequence[str]) -> str:

@@ -75,6 +75,7 @@ class Graph:
     view: str
     caption: str
     part: Part = Part.WHOLE
+    probabilities: bool = True
 
 
 Block = str | Facts | Command | Table | Graph

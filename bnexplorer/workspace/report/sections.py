@@ -20,6 +20,8 @@ from bnexplorer.workspace.state import State
 from bnexplorer.workspace.style import Part
 
 _CASES_ACROSS = 5
+_MOST_CARDS = 20
+"""With more variables, only the DAG repeats their numbers, so that the names stay legible."""
 _MOST_DIFFERENCES = 15
 
 
@@ -29,6 +31,7 @@ class Brief:
 
     state: State
     title: str
+    """For work that has no file."""
     source: Path | None
     output: Path
     sections: Collection[Section] = ()
@@ -51,7 +54,8 @@ def write_report(brief: Brief) -> Report:
             blocks.append(str(error))
     asked = ", ".join(state.targets) if 0 < len(state.targets) <= 3 else "Posteriors"
     given = plural(len(state.evidence), "finding") if state.evidence else "no evidence"
-    return Report(brief.title, f"{asked}, given {given}", sections)
+    title = Path(brief.source.name.removesuffix(".gz")).stem if brief.source else brief.title
+    return Report(title, f"{asked}, given {given}", sections)
 
 
 class _Author:
@@ -125,8 +129,8 @@ class _Author:
                 (
                     effect.finding.describe(effect.variable),
                     f"{format_percent(effect.without[at])} %",
-                    _points(effect.change[at], signed=True),
-                    _points(effect.size),
+                    _signed_points(effect.change[at]),
+                    format_percent(effect.size),
                 )
                 for effect in found.effects
             ]
@@ -179,11 +183,14 @@ class _Author:
                 reason = relevance.reason(ordered[0])
                 yield Facts([(plural(len(ordered), kind), f"{', '.join(ordered)}\n{reason}")])
         if relevance.barren or relevance.separated:
-            yield Graph("dag", "The part of the network that is kept.", Part.RELEVANT)
+            few = len(relevance.kept) <= _MOST_CARDS
+            yield Graph("dag", "The part of the network that is kept.", Part.RELEVANT, few)
 
     def graphs(self) -> Iterator[Block]:
-        yield Graph("dag", "The DAG.")
-        yield Graph("moral", "The moral graph, in which the parents of each variable are married.")
+        few = len(self._state.network.nodes) <= _MOST_CARDS
+        yield Graph("dag", "The DAG, with posteriors as percentages.")
+        married = "The moral graph, in which the parents of each variable are married."
+        yield Graph("moral", married, probabilities=few)
         yield Graph("cliques", "The clique tree, with the separator above each clique.")
 
     def engines(self) -> Iterator[Block]:
@@ -217,6 +224,14 @@ class _Author:
             origin.command_line(["bnexplorer", "report", *words, "-o", brief.output.name])
         )
 
+        if options is not None and self._on_disk:
+            stored, state = self._on_disk[0], self._state
+            if (stored.ordering, stored.positions) != (state.ordering, state.positions):
+                yield (
+                    "That gives the same probabilities. For the same layout and clique tree too, "
+                    "save a workspace and report on it."
+                )
+
     @cached_property
     def _on_disk(self) -> tuple[State, str] | None:
         return origin.read_if_unchanged(self._state, self._brief.source)
@@ -242,7 +257,6 @@ def _chance(probability: float) -> str:
     return f"{format_percent(probability)} %" if probability >= 0 else "–"
 
 
-def _points(change: float, signed: bool = False) -> str:
-    sign = "" if not (signed and change) else "+" if change > 0 else "−"
+def _signed_points(change: float) -> str:
     size = format_percent(abs(change))
-    return f"{sign}({size})" if sign and not size[0].isdigit() else sign + size
+    return {"0": "0", "<0.1": "≈0"}.get(size) or ("+" if change > 0 else "−") + size

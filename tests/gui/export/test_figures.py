@@ -2,93 +2,148 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QImage
 
+from bnexplorer import save_figure
+from bnexplorer.graphs.footprint import node_size
 from bnexplorer.gui.canvas import GraphViews, View
-from bnexplorer.gui.export import (
-    ExportError,
-    export_view,
-    figure_image,
-    make_figure,
-    save_figure,
-    save_widget,
-)
-from bnexplorer.model import Evidence, ImpossibleEvidence, Network, Node, UnknownName
+from bnexplorer.gui.export import ExportError, Subject, save_picture, save_widget
+from bnexplorer.gui.export.devices import encode_pdf, rasterise
+from bnexplorer.gui.export.figures import compose
+from bnexplorer.model import ImpossibleEvidence, Network, Node, UnknownName
+from bnexplorer.workspace.documents import read_sample
+from bnexplorer.workspace.state import State
+from bnexplorer.workspace.style import Colours, Part, Style, Width
+from tests.gui.export.question import NETWORK, ODD, RAIN_GIVEN_WET, WET, svg_texts
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-ODD = '<b>&"é_%'
-NETWORK = Network(
-    [
-        Node("rain", ["yes", "no"], [], [0.2, 0.8]),
-        Node("wet", ["yes", "no", "never"], ["rain"], [[0.9, 0.1, 0], [0.1, 0.9, 0]]),
-        Node(ODD, ["yes", "no"], ["rain"], [[0.5, 0.5], [0.5, 0.5]]),
-    ]
-)
-WET = Evidence({"wet": "yes"})
-RAIN_GIVEN_WET = f"{100 * 0.2 * 0.9 / (0.2 * 0.9 + 0.8 * 0.1):.1f}"
+ASKED = {"evidence": {"wet": "yes"}, "targets": "rain"}
+STATE = State(NETWORK, WET, "rain")
 
 
-def svg_texts(path):
-    root = ElementTree.parse(path).getroot()
-    assert root.find(".//{*}image") is None
-    return [text.text for text in root.findall(".//{*}text")]
+def pixels(subject, style):
+    image = rasterise(compose(subject.finish(style.probabilities), style).drawing)
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
 
 
 def test_svg_is_vectors_with_names_and_numbers_as_text(tmp_path):
-    export_view(NETWORK, WET, ["rain"], "dag", tmp_path / "a.svg", caption="1 < 2")
+    save_figure(NETWORK, tmp_path / "a.svg", **ASKED, caption="1 < 2\x07")
     texts = svg_texts(tmp_path / "a.svg")
-    assert {"rain", ODD, RAIN_GIVEN_WET, "Barren", "1 < 2"} <= set(texts)
+    assert {"rain", ODD, "肺炎", RAIN_GIVEN_WET, "Barren", "1 < 2"} <= set(texts)
     assert "m-separated" not in texts
 
 
-def test_pdf_is_one_page_of_vectors_and_text(tmp_path):
-    export_view(NETWORK, WET, ["rain"], "moral", tmp_path / "a.PDF")
+def test_pdf_is_one_page_of_vectors_and_text_at_the_chosen_width(tmp_path):
+    save_figure(NETWORK, tmp_path / "a.PDF", **ASKED, view="moral", width="column")
     [page] = PdfReader(tmp_path / "a.PDF").pages
     assert {ODD, RAIN_GIVEN_WET} <= set(page.extract_text().split())
     assert not page.images
+    assert page.mediabox.width / 72 * 25.4 == pytest.approx(85, abs=0.5)
+
+
+def test_png_has_the_chosen_resolution(tmp_path):
+    save_figure(NETWORK, tmp_path / "a.png", width="page", dpi=150)
+    image = QImage(tmp_path / "a.png")
+    assert image.width() == pytest.approx(170 / 25.4 * 150, abs=2)
+    assert image.dotsPerMeterX() == round(150 / 0.0254)
+
+
+def test_drawings_become_pages_of_their_own_sizes(tmp_path):
+    figure = Subject.of(STATE, View.DAG).finish()
+    plates = (compose(figure, Style(width, caption=width)) for width in (Width.SLIDE, Width.PAGE))
+    (tmp_path / "a.pdf").write_bytes(encode_pdf(plate.drawing for plate in plates))
+    pages = PdfReader(tmp_path / "a.pdf").pages
+    assert [(p.mediabox.width, p.extract_text().split()[-1]) for p in pages] == [
+        (960, "slide"),
+        (482, "page"),
+    ]
 
 
 def test_cliques_show_their_sizes_and_separator(tmp_path):
-    export_view(NETWORK, WET, [], "cliques", tmp_path / "a.svg", legend=False)
+    save_figure(NETWORK, tmp_path / "a.svg", view="cliques", legend=False)
     texts = svg_texts(tmp_path / "a.svg")
     assert {"6 cells", "4 cells"} <= set(texts)
     assert texts.count("rain") == 3
 
 
 @pytest.mark.parametrize("view", View)
-def test_nothing_touches_the_edge_and_no_selection_leaks(view):
-    figure = make_figure(NETWORK, WET, ["rain"], view)
-    image = figure_image(figure, transparent=True, caption="A long caption. " * 30)
-    alpha = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) >> 24
-    assert alpha.sum() == alpha[8:-8, 8:-8].sum() > 0
-    selected = replace(figure, display=replace(figure.display, selection=frozenset(["wet"])))
-    assert figure_image(selected) == figure_image(figure)
+def test_the_relevant_part_leaves_out_what_is_pruned(view, tmp_path):
+    save_figure(NETWORK, tmp_path / "a.svg", **ASKED, view=view, part="relevant", caption=True)
+    texts = svg_texts(tmp_path / "a.svg")
+    assert "wet" in texts and not {ODD, "Barren"} & set(texts)
+    assert "Evidence: wet = yes. Target: rain. Showing 2 of 3 variables." in " ".join(texts)
+
+
+def test_part_of_a_clique_tree_stays_connected():
+    state = read_sample("web-shop")
+    scene = Subject.of(state, View.CLIQUES, Part.RELEVANT).finish().scene()
+    assert len(scene.links) + 1 == len(scene.cliques) < len(scene.tree.cliques)
+    assert all(scene.boxes_of([name]) for name in state.relevance.kept)
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_no_name_or_state_is_cut_short(moved, tmp_path):
+    name, states = "WWW " + "a very long name " * 5 + "!", [f"state {n}" for n in range(30)]
+    network = Network([Node(name, states, [], [1 / 30] * 30), Node("b", "xy", [], [0.5, 0.5])])
+    below = {name: (0, 0), "b": (0, node_size(network.nodes[0])[1])}
+    subject = Subject.of(State(network, positions=below if moved else {}), View.DAG)
+    first, second = subject.finish().scene().rects
+    assert not first.intersects(second)
+    assert not moved or first.bottom() < second.top()
+    save_picture(subject, Style(), tmp_path / "a.svg")
+    assert {name, *states} <= set(svg_texts(tmp_path / "a.svg"))
+
+
+def test_small_text_is_warned_of_and_names_alone_are_larger(tmp_path):
+    network, path = read_sample("car").network, tmp_path / "a.svg"
+    assert "too small to read" in save_figure(network, path, width="page")
+    assert not save_figure(network, path, width="page", probabilities=False)
+    assert sorted(svg_texts(path)) == sorted(network.variables)
+
+
+@pytest.mark.parametrize("width", Width)
+@pytest.mark.parametrize("view", View)
+def test_nothing_touches_the_edge(view, width):
+    style = Style(width, transparent=True, caption="A long caption. " * 30 + "x" * 200)
+    alpha = pixels(Subject.of(STATE, view), style) >> 24
+    assert alpha.sum() == alpha[2:-2, 2:-2].sum() > 0
+
+
+@pytest.mark.parametrize("view", View)
+def test_greyscale_has_no_hue_and_no_selection_leaks(view):
+    plain, style = Subject.of(STATE, view), Style(colours=Colours.GREYSCALE)
+    display = replace(plain.figure.display, selection=frozenset(["wet"]), changes={"rain": 0.5})
+    image = pixels(replace(plain, figure=replace(plain.figure, display=display)), style)
+    assert np.array_equal(image, pixels(plain, style))
+    assert np.array_equal(image >> 16 & 255, image & 255)
 
 
 def test_a_refusal_names_its_cause_and_keeps_the_old_file(tmp_path):
     path = tmp_path / "a.png"
     path.write_bytes(b"old")
-    figure = make_figure(NETWORK, WET, [], "dag")
-    with pytest.raises(ExportError, match="would fit"):
-        save_figure(figure, path, scale=500)
+    with pytest.raises(ExportError, match=r"\d+ dpi would fit"):
+        save_figure(NETWORK, path, dpi=50_000)
     with pytest.raises(ExportError, match=r"\.svg"):
-        save_figure(figure, tmp_path / "a.gif")
+        save_figure(NETWORK, tmp_path / "a.gif")
+    with pytest.raises(ExportError, match="target"):
+        save_figure(NETWORK, path, part="relevant")
+    with pytest.raises(ExportError, match="no variables"):
+        save_figure(Network(), path)
     with pytest.raises(UnknownName, match="cliques"):
-        export_view(NETWORK, WET, [], "clique", path)
+        save_figure(NETWORK, path, view="clique")
     for view in View:
         with pytest.raises(ImpossibleEvidence):
-            export_view(NETWORK, Evidence({"wet": "never"}), [], view, path)
+            save_figure(NETWORK, path, evidence={"wet": "never"}, view=view)
     assert path.read_bytes() == b"old"
 
 
 def test_a_widget_is_saved_with_its_graph_as_vectors(qtbot, tmp_path):
-    figure, views = make_figure(NETWORK, WET, [], "dag"), GraphViews()
+    figure, views = Subject.of(STATE, View.DAG).finish(), GraphViews()
     qtbot.addWidget(views)
     views.resize(600, 400)
     views.show()
@@ -101,10 +156,10 @@ def test_a_widget_is_saved_with_its_graph_as_vectors(qtbot, tmp_path):
     assert QImage(tmp_path / "a.png").size() == views.size() * 2
 
 
-def test_no_display_is_needed(tmp_path):
+def test_qt_is_loaded_only_for_a_figure_and_needs_no_display(tmp_path):
     script = (
-        "from bnexplorer.model import *; from bnexplorer.gui.export import export_view;"
-        "export_view(Network([Node('a', 'xy', [], [.5, .5])]), Evidence(), [], 'dag', 'a.svg')"
+        "import sys; from bnexplorer import *; assert 'PySide6' not in sys.modules;"
+        "save_figure(Network([Node('a', 'xy', [], [.5, .5])]), 'a.svg')"
     )
     hidden = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
     env = {name: value for name, value in os.environ.items() if name not in hidden}

@@ -1,0 +1,137 @@
+import hashlib
+import os
+import shlex
+from collections import defaultdict
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+from pypdf import PdfReader
+
+import bnexplorer
+from bnexplorer.cli.app import run
+from bnexplorer.gui.export.report import save_report
+from bnexplorer.model import Case, Evidence, Likelihood, Network, Node
+from bnexplorer.workspace.documents import write_file
+from bnexplorer.workspace.report.origin import network_hash
+from bnexplorer.workspace.report.outline import Section
+from bnexplorer.workspace.report.sections import Brief
+from bnexplorer.workspace.state import State
+from tests.gui.export.question import NETWORK, ODD, P_WET, RAIN_GIVEN_WET, WET
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+CASES = Case("<dry>", Evidence({"wet": "no"})), Case("never", Evidence({"wet": "never"}))
+STATE = State(NETWORK, WET, "rain", cases=CASES)
+
+
+class Page(HTMLParser):
+    """The pieces of text in each section, and every tag and attribute."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.sections, self.tags, self.attributes, self._id = defaultdict(list), [], [], ""
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+        self._id = dict(attributes)["id"] if tag == "section" else self._id
+
+    def handle_data(self, data):
+        if data.strip() and self._id:
+            self.sections[self._id].append(data.strip())
+
+
+def report(state, path, *sections, source=None):
+    save_report(Brief(state, ODD, source, path, sections))
+    return (
+        Page(path) if path.suffix == ".html" else [p.extract_text() for p in PdfReader(path).pages]
+    )
+
+
+def test_html_has_every_section_with_the_right_numbers(tmp_path):
+    sections = report(STATE, tmp_path / "a.html").sections
+    posterior, dry = f"{RAIN_GIVEN_WET} %", f"{100 * 0.2 * 0.1 / (1 - P_WET):.1f} %"
+    assert list(sections) == list(Section)
+    assert {"wet = yes", f"{P_WET:.2f}"} <= set(sections["evidence"])
+    assert sections["posteriors"][5:9] == ["rain", "yes", "20.0 %", posterior]
+    assert sections["findings"][-4:] == ["wet = yes", "20.0 %", "+49.2", "49.2"]
+    assert "|".join(["rain", "yes", posterior, dry, "–"]) in "|".join(sections["cases"])
+    assert any(text.startswith(f"{ODD}\nBarren") for text in sections["pruning"])
+    assert {ODD, "肺炎", RAIN_GIVEN_WET, "6 cells"} <= set(sections["graphs"])
+    assert "The two engines agree" in sections["engines"][-1]
+
+
+def test_html_is_self_contained_and_names_stay_text(tmp_path):
+    page = report(replace(STATE, notes="<img src=x>"), tmp_path / "a.html")
+    assert page.tags.count("svg") == 4
+    assert not {"b", "dry", "script", "img", "link", "image"} & set(page.tags)
+    assert all(value[0] == "#" for name, value in page.attributes if name in ("src", "href"))
+    assert "<img src=x>" in page.sections["network"]
+
+
+def test_pdf_has_the_same_content_as_vectors_on_numbered_pages(tmp_path):
+    pages = report(STATE, tmp_path / "a.pdf")
+    text = " ".join(" ".join(pages).split())
+    for expected in (ODD, f"20.0 % {RAIN_GIVEN_WET} %", "<dry>", *(s.heading for s in Section)):
+        assert expected in text
+    assert all(f"{n} of {len(pages)}" in " ".join(p.split()) for n, p in enumerate(pages, 1))
+    assert not any(page.images for page in PdfReader(tmp_path / "a.pdf").pages)
+
+
+def test_a_long_table_repeats_its_header_and_loses_no_row(tmp_path):
+    network = Network(Node(f"v{n}x", "ab", [], [0.5, 0.5]) for n in range(70))
+    pages = report(State(network), tmp_path / "a.pdf", Section.POSTERIORS)
+    assert len(pages) > 2 and all("Variable" in page for page in pages)
+    assert all(" ".join(pages).count(name) == 1 for name in network.variables)
+
+
+def test_only_sections_with_something_to_say_are_written_unless_asked_for(tmp_path):
+    path = tmp_path / "a.html"
+    assert not {"cases", "pruning", "findings"} & report(State(NETWORK), path).sections.keys()
+    asked = report(State(NETWORK), path, Section.PRUNING).sections
+    assert asked == {"pruning": [Section.PRUNING.heading, "This section needs a target."]}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the command is split as a POSIX shell would")
+@pytest.mark.parametrize("stored", [Evidence(), Evidence({"rain": "no"})])
+def test_the_command_reproduces_the_report(stored, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source, path = tmp_path / "my work.bnx", tmp_path / "a.html"
+    write_file(State(NETWORK, stored), {}, source)
+    state = State(NETWORK, WET.with_finding(ODD, "肺炎"), "rain")
+    chosen = Section.NETWORK, Section.EVIDENCE, Section.POSTERIORS, Section.REPRODUCE
+    first = report(state, path, *chosen, source=source).sections
+    assert hashlib.sha256(source.read_bytes()).hexdigest() in first["network"]
+    path.unlink()
+    assert run(shlex.split(first["reproduce"][-1])[1:]) == 0
+    assert Page(path).sections == first
+
+
+def test_no_file_is_credited_with_what_it_does_not_hold(tmp_path):
+    source, path = tmp_path / "a.xdsl", tmp_path / "b.html"
+    plain = Network([Node("a", "xy", [], [0.5, 0.5])])
+    bnexplorer.save(plain, source)
+    edited = Network([Node("a", "xy", [], [0.4, 0.6])])
+    assert network_hash(bnexplorer.load(source)) == network_hash(plain) != network_hash(edited)
+    for state in State(edited), State(plain, Evidence({"a": Likelihood((1, 2))})):
+        sections = report(state, path, source=source).sections
+        assert sections["reproduce"][-1] == "bnexplorer report b.bnx -o b.html"
+        assert ("File SHA-256" in sections["network"]) == (state.network is plain)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["report", "-o", "a.docx"], ".html or .pdf"),
+        (["report", "-o", "a.pdf", "-e", "wet=never", "--section", "network"], "cannot all hold"),
+        (["export", "-o", "a.png", "--view", "window", "--width", "page"], "only --theme"),
+    ],
+)
+def test_a_refusal_is_one_sentence_and_no_file(arguments, cause, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    bnexplorer.save(NETWORK, "a.bnx")
+    assert run([*arguments, "a.bnx"]) != 0
+    assert cause in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["a.bnx"]

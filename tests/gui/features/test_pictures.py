@@ -1,0 +1,145 @@
+import csv
+import io
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import bnexplorer
+from bnexplorer.gui.features.pictures import SAVING
+from bnexplorer.workspace.report.outline import Section
+from tests.gui.export.question import svg_texts
+from tests.gui.user import pick_file
+
+
+def press_save(user, path, prepare=lambda dialog: None):
+    """Answer one of our dialogs, and the file dialog that follows."""
+
+    def reply(dialog):
+        prepare(dialog)
+        user.answer_dialogs(pick_file(path))
+        user.click(dialog.save, settle=False)
+
+    user.answer_dialogs(reply)
+
+
+def choose_from_context_menu(widget, *texts):
+    point = QPoint(10, 10)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, widget.mapToGlobal(point))
+    QApplication.sendEvent(widget, event)
+    menu = top = QApplication.activePopupWidget()
+    for text in texts:
+        [action] = [action for action in menu.actions() if action.text() == text]
+        menu = action.menu() if text != texts[-1] else None
+    top.hide()
+    action.trigger()
+    top.close()
+
+
+def test_the_window_and_the_api_save_the_same_picture(user, tmp_path):
+    user.shell.canvas.zoom_out()
+    press_save(user, tmp_path / "window.svg")
+    user.choose("Save Picture")
+    state = user.state
+    bnexplorer.save_figure(
+        state.network, tmp_path / "api.svg", evidence=state.evidence, targets=state.targets
+    )
+    assert (tmp_path / "window.svg").read_bytes() == (tmp_path / "api.svg").read_bytes()
+
+
+@pytest.mark.parametrize("part", ["Selection", "What is visible", "Relevant to the targets"])
+def test_a_part_is_saved(user, tmp_path, part):
+    for _ in range(6):
+        user.shell.canvas.zoom_in()
+    user.shell.canvas.centre_on("Smoker")
+    expected = {
+        "Selection": {"Lung cancer"},
+        "What is visible": set(user.shell.canvas.visible_variables()),
+        "Relevant to the targets": {
+            "Smoker",
+            "Lung cancer",
+            "Tuberculosis",
+            "TB or cancer",
+            "X-ray",
+        },
+    }[part]
+    press_save(user, tmp_path / "a.svg", lambda dialog: dialog.part.setCurrentText(part))
+    user.choose("Save Picture")
+    variables = set(user.state.network.variables)
+    assert set(svg_texts(tmp_path / "a.svg")) & variables == expected != variables
+
+
+def test_the_preview_follows_the_choices_and_copy_remembers_them(user):
+    seen = []
+
+    def reply(dialog):
+        dialog.view.setCurrentText("Clique tree")
+        for width in "Natural", "Column, 85 mm":
+            dialog.menus["width"].setCurrentText(width)
+            user.wait_until(lambda: dialog.preview)
+            seen.append((dialog.summary.text()[:3], "too small" in dialog.warning.text()))
+        user.click(dialog.copy, settle=False)
+
+    user.answer_dialogs(reply)
+    user.choose("Save Picture")
+    assert seen[1] == ("85 ", True) and not seen[0][1]
+    cliques = QApplication.clipboard().image()
+    user.choose("Copy Picture")
+    dag = QApplication.clipboard().image()
+    assert dag != cliques and dag.width() == cliques.width() == pytest.approx(1004, abs=2)
+    QApplication.clipboard().clear()
+
+
+def test_a_failure_to_write_is_reported(user, tmp_path):
+    (tmp_path / "a.png").symlink_to(tmp_path / "no such folder" / "a.png")
+    press_save(user, tmp_path / "a.png")
+    user.choose("Save Picture")
+    assert user.message(SAVING).error
+
+
+def test_a_picture_of_the_window(user, tmp_path):
+    user.answer_dialogs(pick_file(tmp_path / "window"))
+    user.choose("Save Window Picture")
+    assert QImage(str(tmp_path / "window.png")).width() >= user.window.width()
+
+
+def test_a_report_has_the_chosen_sections(user, tmp_path):
+    def prepare(dialog):
+        assert not dialog.boxes[Section.CASES].isEnabled()
+        user.click(dialog.boxes[Section.GRAPHS], QPoint(8, 8), settle=False)
+
+    press_save(user, tmp_path / "a.html", prepare)
+    user.choose("Write Report")
+    html = (tmp_path / "a.html").read_text("utf-8")
+    assert "53.3 %" in html and 'id="pruning"' in html and 'id="graphs"' not in html
+
+
+def test_posteriors_copy_at_full_precision(user):
+    grid, state = user.panel("Posteriors").grid, user.state
+    inference = bnexplorer.Inference(state.network, "ve")
+    inference.set_evidence(state.evidence)
+    choose_from_context_menu(grid.viewport(), "Copy Table As", "CSV")
+    row = next(csv.DictReader(io.StringIO(QApplication.clipboard().text())))
+    assert (row["Variable"], row["State"]) == ("Lung cancer", "yes")
+    assert float(row["Prior"]) == pytest.approx(0.055, abs=1e-14)
+    assert float(row["Posterior"]) == pytest.approx(
+        inference.posteriors()["Lung cancer"][0], abs=1e-14
+    )
+    QTest.keyClick(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().startswith("Variable\tState\tPrior")
+
+
+def test_the_timing_table_and_plot_are_saved(user, tmp_path):
+    panel = user.panel("VE against CTP")
+    user.answer_dialogs(pick_file(tmp_path / "a.tex"))
+    choose_from_context_menu(panel.grid.viewport(), "Save Table…")
+    assert (tmp_path / "a.tex").read_text("utf-8").count("\\\\\n") == 3
+
+    before = panel.plot.grab().toImage()
+    user.answer_dialogs(pick_file(tmp_path / "a.svg"))
+    choose_from_context_menu(panel.plot.view.viewport(), "Save Picture…")
+    assert {"VE", "CTP", "Time of each query"} <= set(svg_texts(tmp_path / "a.svg"))
+    user.settle()
+    assert panel.plot.grab().toImage() == before
