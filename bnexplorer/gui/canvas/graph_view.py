@@ -202,7 +202,10 @@ class GraphView(Viewport):
             self.selection_changed.emit(
                 selection - names if names <= selection else selection | names
             )
-            return
+        else:
+            self._activate(scene, hit, at)
+
+    def _activate(self, scene: Scene, hit: Hit, at: QPoint) -> None:
         match hit.part:
             case Part.STATE:
                 self.state_clicked.emit(hit.variable, hit.state)

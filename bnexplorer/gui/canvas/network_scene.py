@@ -117,23 +117,27 @@ class NetworkScene(Scene):
             lines.append(display.relevance.reason(name))
         return tooltip_html(name, lines)
 
-    def _link(self) -> None:
+    def _undirected(self) -> dict[tuple[str, str], Stroke]:
+        """The marriages and the fill-in."""
         network, display = self.network, self.display
-        self._linked_for = display.fill_in, display.emphasis.extra_edges
 
         def named(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:
             return [(network.variables[a], network.variables[b]) for a, b in pairs]
 
-        arcs = ((parent, node.name) for node in network.nodes for parent in node.parents)
-        kinds = dict.fromkeys(arcs, Stroke.PLAIN)
+        married = named(marriages(network)) if self._moral else []
+        kinds = dict.fromkeys(married, Stroke.MARRIAGE)
         extra = sorted(display.emphasis.extra_edges)
-        if self._moral:
-            kinds |= dict.fromkeys(named(marriages(network)), Stroke.MARRIAGE)
-            if display.fill_in and self._tree:
-                extra += named(self._tree.ordering.fill_in(moral_graph(network)))
-        for a, b in extra:
+        if self._moral and display.fill_in and self._tree:
+            extra += named(self._tree.ordering.fill_in(moral_graph(network)))
+        return kinds | {edge: Stroke.FILL_IN for edge in extra if edge not in kinds}
+
+    def _link(self) -> None:
+        self._linked_for = self.display.fill_in, self.display.emphasis.extra_edges
+        arcs = ((parent, node.name) for node in self.network.nodes for parent in node.parents)
+        kinds = dict.fromkeys(arcs, Stroke.PLAIN)
+        for (a, b), kind in self._undirected().items():
             if (b, a) not in kinds:
-                kinds.setdefault((a, b), Stroke.FILL_IN)
+                kinds.setdefault((a, b), kind)
         shown = [(a, b) for a, b in kinds if a in self._box and b in self._box]
         self._kinds = [kinds[pair] for pair in shown]
         self._set_links([(self._box[a], self._box[b]) for a, b in shown])
