@@ -1,6 +1,7 @@
 """The lanes of one workspace, and the computations that every part of the window shares."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from bnexplorer.graphs.clique_tree import CliqueTree, compile_tree
@@ -9,12 +10,15 @@ from bnexplorer.inference.comparison import Comparison, Race
 from bnexplorer.model import Evidence, Network
 from bnexplorer.workspace.answers import Answers
 from bnexplorer.workspace.events import Event, Loop
-from bnexplorer.workspace.lane import Lane
+from bnexplorer.workspace.lane import Job, Lane
 from bnexplorer.workspace.live import Live, Question
 from bnexplorer.workspace.search import background
 from bnexplorer.workspace.state import Change, State
 from bnexplorer.workspace.worker import forget, kept
 from bnexplorer.workspace.workspace import Workspace
+
+RACE_PATIENCE = 2
+"""Seconds after which the race waits only for the targets, since the rest may take minutes."""
 
 
 class Computations:
@@ -47,6 +51,10 @@ class Computations:
         # The race yields to the posteriors, which it would delay and be slowed by.
         workspace.changed.connect(lambda _: self._let_race_run())
         self.answers.changed.connect(self._let_race_run)
+        self._slow_answer: Job | None = None
+        self.answers.lane.submitted.connect(
+            lambda job: loop.post(partial(self._stop_waiting_for, job), RACE_PATIENCE)
+        )
         self.race: Live[Race] = self.live(
             "Timing VE and CTP", _race, _race_question, low_priority=True
         )
@@ -108,7 +116,15 @@ class Computations:
                     lane.run_if_idle(forget)
 
     def _let_race_run(self) -> None:
-        self.race.set_enabled(not self.answers.pending)
+        answers, targets = self.answers, self._workspace.state.targets
+        slow = self._slow_answer is not None and self._slow_answer.active
+        overdue = slow and all(target in answers.posteriors for target in targets)
+        self.race.set_enabled(not answers.pending or overdue)
+
+    def _stop_waiting_for(self, job: Job) -> None:
+        if job.active:
+            self._slow_answer = job
+            self._let_race_run()
 
 
 def _all_placed(state: State) -> bool:

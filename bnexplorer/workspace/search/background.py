@@ -209,7 +209,7 @@ class BackgroundSearch:
         if self.pending and time.monotonic() < self._swapped_at + _SECONDS_BETWEEN_SWAPS:
             return
         best, saving = self.trees[0], _SAVING_ON_THE_WAY if self.pending else _SAVING_AT_THE_END
-        if best.seconds < (1 - saving) * current.seconds:
+        if best.seconds < (1 - saving) * current.seconds and not best.out_of_reach:
             self._swapped_in.add(best.variables)
             self._swapped_at = time.monotonic()
             self._workspace.adopt_ordering(self._names(best), self._workspace.state.structure)

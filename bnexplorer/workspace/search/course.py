@@ -21,6 +21,7 @@ from bnexplorer.inference.cost import cost_models
 from bnexplorer.model import Network
 from bnexplorer.model.progress import checkpoint
 
+GIVEN = "The workspace's own"
 MOST_QUERIES = 10**6
 OUT_OF_REACH_CELLS = 10**12
 OUT_OF_REACH_SECONDS = 5
@@ -28,6 +29,7 @@ OUT_OF_REACH_SECONDS = 5
 STEP_RATIO: float = BIN_RATIO ** (1 / 16)
 """The histogram of operations counts in steps of this factor, far finer than the rule's bins."""
 _POINT_SPACING = 1.03
+_CLEARLY = 1.1
 
 
 class Ending(Enum):
@@ -49,6 +51,10 @@ class Tree:
     """One query's time by the operation model, whatever the measure, so that all trees compare."""
     search_seconds: float = 0
 
+    @property
+    def out_of_reach(self) -> bool:
+        return self.size.cells > OUT_OF_REACH_CELLS
+
 
 @dataclass
 class Course:
@@ -58,7 +64,7 @@ class Course:
     outcomes: Counter[int] = field(default_factory=Counter)
     """How many orderings had each width, or each power of `STEP_RATIO` in operations."""
     found: list[Tree] = field(default_factory=list)
-    """The last few improvements, ending with the best."""
+    """The best tree, after a few that it clearly improves on."""
     baselines: list[Tree] = field(default_factory=list)
     """Each heuristic's tree, and that of the ordering given, if any."""
     rule_stop: Iteration | None = None
@@ -72,6 +78,10 @@ class Course:
     @property
     def best(self) -> Tree:
         return self.found[-1]
+
+    def improve(self, best: Tree) -> None:
+        worse = [tree for tree in self.found if tree.seconds > _CLEARLY * best.seconds]
+        self.found = [*worse[-2:], best]
 
     def record(self, iteration: Iteration) -> None:
         points, size = self.points, iteration.size
@@ -97,7 +107,7 @@ class RecordedSearch:
             checkpoint()
             self._add_baseline(heuristic.label, find_ordering(graph, sizes, heuristic))
         if given:
-            self._add_baseline("The workspace's own", follow(graph, sizes, given))
+            self._add_baseline(GIVEN, follow(graph, sizes, given))
 
     def run(self, seconds: float, by_rule: bool) -> Iterator[Course]:
         """Go on for at most this long, yielding after each iteration. The last has an `ending`."""
@@ -106,7 +116,7 @@ class RecordedSearch:
         while not course.ending:
             iteration = next(self._search)
             if iteration.improved:
-                course.found = [*course.found[-2:], self._found(iteration)]
+                course.improve(self._found(iteration))
             course.record(iteration)
             course.ending = self._ending(by_rule, perf_counter() >= deadline)
             yield course
@@ -117,8 +127,7 @@ class RecordedSearch:
             return Ending.CHORDAL
         if by_rule and course.rule_stop:
             return Ending.RULE
-        out_of_reach = course.best.size.cells > OUT_OF_REACH_CELLS
-        if by_rule and out_of_reach and course.last.seconds >= OUT_OF_REACH_SECONDS:
+        if by_rule and course.best.out_of_reach and course.last.seconds >= OUT_OF_REACH_SECONDS:
             return Ending.OUT_OF_REACH
         return Ending.TIME if late else None
 

@@ -29,7 +29,7 @@ def install(shell: Shell) -> None:
         if dock.in_view and not (search.course or search.pending):
             search.start()
 
-    dock = shell.add_panel(TITLE, build, "bottom", height=400)
+    dock = shell.add_panel(TITLE, build, "bottom", height=430)
     tip = "The search for a better clique tree, and when it should stop"
     shell.add_action("Analyse/engines", "&Orderings", dock.reveal, tip=tip)
     search.swapped.connect(announce)

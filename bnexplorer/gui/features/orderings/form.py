@@ -14,7 +14,7 @@ _MEASURES = {
     Measure.WIDTH: "Width",
     Measure.CELLS: "Total table size",
 }
-_HEURISTICS = {None: "Annealed min-fill", **{each: each.label for each in Heuristic}}
+_HEURISTICS = {each: each.label if each else "Annealed min-fill" for each in (None, *Heuristic)}
 
 
 class SearchForm(QWidget):

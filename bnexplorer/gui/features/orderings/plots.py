@@ -9,6 +9,7 @@ from bnexplorer.inference.compilation import Measure
 from bnexplorer.model.display import format_count, format_seconds
 from bnexplorer.workspace.search.course import STEP_RATIO, Course
 
+_LINEAR_RANGE = 8
 _MOST_BARS = 30
 _LAST_STEP = int(math.log(1e250, STEP_RATIO))  # keeps astronomical counts within floats
 
@@ -21,9 +22,8 @@ class CostPlot(Plot):
         super().__init__(
             "Orderings tried",
             log_x=True,
-            log_y=True,
             x_format=format_count,
-            y_format=format_seconds,
+            y_format=lambda seconds: format_seconds(seconds) if seconds else "0",
         )
         self.setAccessibleName("Cost of the search")
 
@@ -35,16 +35,19 @@ class CostPlot(Plot):
         search = [point.seconds for point in points]
         compute = [point.compute_seconds for point in points]
         total = [point.verdict.cost for point in points]
+        # The sum's dip shows best on a linear axis, for as long as it stays in sight.
+        log = self.y_axis.log = max(total) > _LINEAR_RANGE * min(total)
         self.line(numbers, search, theme.muted, "Search", dashed=True, marks=lone)
         self.line(numbers, compute, theme.observed, "Predicted compute", marks=lone)
         self.line(numbers, total, theme.accent, "Sum", marks=lone)
-        top, right = 1.6 * max(total), max(numbers[-1], 10)
+        top = max(total) * ((max(total) / search[0]) ** 0.12 if log else 1.15)
+        right = max(numbers[-1], 10)
         if stop:
             self.rule(theme.text, x=stop.number)
             self.line([stop.number], [stop.verdict.cost], theme.accent, joined=False)
             anchor = (1 if stop.number**2 > right else 0, 0.3)
             self.label(stop.number, top, "rule stops", theme.text, anchor)
-        self.span([1, right], [min(search[0], compute[-1]), top])
+        self.span([1, right], [min(search[0], compute[-1]) if log else 0, top])
 
 
 class OutcomePlot(Plot):

@@ -14,7 +14,7 @@ def install(shell: Shell) -> None:
 
         return TimingPanel(shell)
 
-    dock = shell.add_panel("VE against CTP", build, "bottom", shown=True)
+    dock = shell.add_panel("VE against CTP", build, "bottom", shown=True, height=130)
     shell.add_action(
         "Analyse/engines", "&VE against CTP", dock.reveal, tip="Both engines, timed on each click"
     )

@@ -58,8 +58,11 @@ class TimingPanel(QWidget):
         super().__init__()
         self._shell = shell
         self._race = shell.computations.race
+        self._crowded = False
         self.verdict = label(role="heading")
         self.compilation = label(role="muted", wrap=True)
+        self.orderings = label(role="muted", wrap=True)
+        self.orderings.setContentsMargins(4, 0, 0, 0)
         self.grid = Grid("VE against CTP")
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setMinimumHeight(3 * self.grid.verticalHeader().defaultSectionSize() + 6)
@@ -70,27 +73,24 @@ class TimingPanel(QWidget):
         words.addWidget(self.compilation, stretch=1)
         words.setContentsMargins(4, 2, 0, 0)
         layout = row(margin=6, spacing=8)
-        layout.addLayout(column(words, self.grid, spacing=2), stretch=5)
+        layout.addLayout(column(words, self.grid, self.orderings, spacing=2), stretch=5)
         layout.addWidget(self.plot, stretch=2)
         self.setLayout(layout)
 
         shell.workspace.changed.connect(self._on_change)
         shell.watch(lambda: self.plot.set_theme(shell.theme), shell.theme_changed)
-        shell.answers.changed.connect(self._on_answers)
+        self._race.lane.submitted.connect(lambda _: self._race.changed.emit_within_grace())
         shell.watch(self._refresh, self._race.changed, shell.theme_changed)
 
     def _on_change(self, change: Change) -> None:
         if change.touches("structure"):
             self.plot.forget()
 
-    def _on_answers(self) -> None:
-        if self._race.pending:
-            self._race.changed.emit_within_grace()  # It may have stopped waiting.
-
     def _refresh(self) -> None:
         race, theme = self._race.result, self._shell.theme
         if race and not (self.plot.races and self.plot.races[-1] is race):
             self.plot.add(race)
+            self._crowded = self._shell.answers.pending
         blank = ["…"] * len(summary.MEASURES)
         ve, ctp = summary.measures(race) if race else (blank, blank)
         rows = [
@@ -108,13 +108,18 @@ class TimingPanel(QWidget):
         self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "Memory", None)
         self.plot.setVisible(bool(self.plot.races) or self._race.pending)
         self.verdict.setText(summary.verdict(race) if race else "")
-        self.compilation.setText(summary.compilation(race) if race else self._progress())
+        self.verdict.setVisible(race is not None)
+        tree, ordered = self._shell.computations.search.in_use, self._shell.state.ordering
+        searched = tree.search_seconds if tree else 0
+        self.compilation.setText(summary.compilation(race, searched) if race else self._progress())
+        caveat = " Timed beside other work." if race and self._crowded else ""
+        self.orderings.setText(summary.orderings(bool(ordered), tree) + caveat if shown else "")
         set_role(self.verdict, "error" if race and race.agree is False else "heading")
 
     def _progress(self) -> str:
         if not self._race.pending:
             return ""
-        return "Waiting for the posteriors…" if self._shell.answers.pending else "Timing…"
+        return "Timing…" if self._race.lane.busy else "Waiting for the posteriors…"
 
     def _why_empty(self) -> str:
         if isinstance(self._race.error, ImpossibleEvidence):

@@ -5,6 +5,7 @@ import math
 from bnexplorer.inference.comparison import Lap, Race
 from bnexplorer.model import TooLarge
 from bnexplorer.model.display import format_bytes, format_count, format_seconds, plural
+from bnexplorer.workspace.search.course import GIVEN, Tree
 
 MEASURES = ("Time", "Spread", "Operations", "Memory", "Work saved")
 
@@ -53,10 +54,27 @@ def verdict(race: Race) -> str:
     return f"{winner} is {ratio:,.{1 if ratio < 10 else 0}f}× faster. The answers agree."
 
 
-def compilation(race: Race) -> str:
-    """The one-off cost of the tree, and when it would pay for itself."""
-    text = f"Compiling took {format_seconds(race.compile_seconds)}, once"
+def orderings(ordered: bool, tree: Tree | None) -> str:
+    """Which ordering each engine uses. `tree` is CTP's, if the workspace has `ordered` it."""
+    if not ordered:
+        return "Both order by weighted min-fill: VE for each query, CTP once."
+    if tree and tree.search_seconds:
+        source = f"a searched ordering of width {tree.size.width}"
+    elif tree and tree.source != GIVEN:
+        source = tree.source.lower()
+    else:
+        source = "the workspace's own ordering"
+    return f"VE orders each query by weighted min-fill. CTP uses {source}."
+
+
+def compilation(race: Race, search_seconds: float = 0) -> str:
+    """The one-off cost of the tree, its search included, and when it would pay for itself."""
+    if isinstance(race.ctp, TooLarge):
+        return "CTP needs the whole tree, while VE works on the pruned network."
+    work = "Searching and compiling" if search_seconds else "Compiling"
+    seconds = race.compile_seconds + search_seconds
+    text = f"{work} took {format_seconds(seconds)}, once"
     if isinstance(race.ve, Lap) and isinstance(race.ctp, Lap) and race.ctp.median < race.ve.median:
-        queries = math.ceil(race.compile_seconds / (race.ve.median - race.ctp.median))
+        queries = math.ceil(seconds / (race.ve.median - race.ctp.median))
         return f"{text}: repaid after {plural(queries, 'query', 'queries')}."
     return f"{text}."

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import pytest
+
+from bnexplorer.experiments.generator import Recipe, generate
+from bnexplorer.graphs.clique_tree import compile_tree
+from bnexplorer.gui.features.orderings.panel import USE_COLUMN
+from bnexplorer.inference.compilation import SearchSettings
+from bnexplorer.workspace import commands
+from bnexplorer.workspace.state import State
+
+# Annealing soon finds a tree that is far smaller than weighted min-fill's.
+NETWORK = generate(Recipe(40, 3, 2.8, seed=7))
+
+
+@pytest.fixture(autouse=True)
+def search(user):
+    search = user.shell.computations.search
+    search.settings = SearchSettings(queries=300)  # So that a busy machine searches enough too.
+    return search
+
+
+def cells(ordering):
+    return compile_tree(NETWORK, ordering=ordering).ordering.cells
+
+
+def row_of(panel, text, column=0):
+    return [row[column] for row in panel.grid.texts()].index(text)
+
+
+def test_a_better_tree_arrives_after_the_answers_and_leaves_no_trace(user, search):
+    workspace, answered = user.shell.workspace, []
+
+    def note(job):
+        answered.append(len(user.shell.answers.posteriors))
+
+    search.lane.submitted.connect(note)
+    user.open(NETWORK)
+    search.lane.submitted.disconnect(note)
+    assert set(answered) == {40}
+    assert cells(user.state.ordering) < cells(None)
+    assert workspace.undo_label is None and not workspace.modified
+
+    user.shell.ask_about("Risk 1")
+    timing = user.panel("VE against CTP")
+    assert "CTP uses a searched ordering" in timing.orderings.text()
+    assert timing.compilation.text().startswith("Searching and compiling took")
+
+
+def test_a_held_tree_stays_until_it_is_released(user, search):
+    search.hold("walk")
+    user.open(NETWORK)
+    held = user.state.ordering
+    search.release("walk")
+    user.settle()
+    assert held is None and cells(user.state.ordering) < cells(None)
+
+
+def test_a_saved_ordering_stays_and_is_compared(user):
+    first, second, *rest = compile_tree(NETWORK).ordering.variables
+    saved = tuple(NETWORK.variables[v] for v in (second, first, *rest))
+    user.open(replace(State.of(NETWORK), ordering=saved))
+    panel = user.panel("Orderings")
+    assert user.state.ordering == saved
+    assert row_of(panel, "in use", USE_COLUMN) == row_of(panel, "The workspace's own") > 0
+
+
+def test_a_chosen_tree_is_kept_undone_and_given_back(user):
+    user.open(NETWORK)
+    found, panel = user.state.ordering, user.panel("Orderings")
+    user.click_cell(panel.grid, row_of(panel, "Weighted min-fill"), USE_COLUMN)
+    assert cells(user.state.ordering) == cells(None) and user.shell.workspace.modified
+    user.press("Ctrl+Z")
+    assert user.state.ordering == found
+    user.choose("Redo")
+    panel.form.seed.setValue(panel.form.seed.value() + 1)
+    user.settle()
+    assert cells(user.state.ordering) == cells(None)
+    user.click(panel.automatic)
+    assert cells(user.state.ordering) < cells(None)
+
+
+def test_going_on_pauses_for_a_race_and_stops_when_told(user, search):
+    panel = user.panel("Orderings")
+    assert panel.headline.text().startswith("The rule stopped")
+    stop = search.course.last.number
+    user.click(panel.run, settle=False)
+    user.wait_until(lambda: search.course.last.number > stop)
+    user.shell.do(commands.set_target, "Lung cancer")
+    race = user.shell.computations.race
+    user.wait_until(lambda: race.lane.busy or race.result)
+    assert race.result or not search.lane.busy
+    reached = search.course.last.number
+    user.wait_until(lambda: race.result and search.course.last.number > reached)
+    user.click(panel.run)
+    assert panel.headline.text().startswith("Stopped after")
+    assert panel.reason.text().startswith(f"The rule said stop at iteration {stop}")
