@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from bnexplorer.gui.theme import Theme, mix
 from bnexplorer.gui.widgets import column, flat_button, label, menu_text, row
 
+MOST_BUTTONS_BESIDE = 2
+
 Buttons = Mapping[str, Callable[[], object]]
 
 
@@ -15,15 +17,17 @@ class Message(QFrame):
         super().__init__()
         self.text, self.error = text, error
         self.setProperty("error", error)
-        layout = row(margin=3)
+        layout = row()
         layout.addSpacing(6)
         layout.addWidget(label(text, wrap=True), stretch=1)
         self.buttons = {name: QPushButton(menu_text(name)) for name in buttons}
+        # Many buttons beside the text would leave it no room.
+        below = row(None) if len(buttons) > MOST_BUTTONS_BESIDE else None
         for name, button in self.buttons.items():
             button.clicked.connect(lambda _=False, name=name: buttons[name]())
-            layout.addWidget(button)
+            (layout if below is None else below).addWidget(button)
         layout.addWidget(flat_button("✕", "Dismiss", dismiss))
-        self.setLayout(layout)
+        self.setLayout(column(layout, *([] if below is None else [below]), margin=3, spacing=3))
 
 
 class Banner(QWidget):
