@@ -57,7 +57,7 @@ def losses(work: Network | Document, path: str | os.PathLike[str]) -> list[str]:
     file_format, _ = _writable_format(Path(path))
     if file_format is WORKSPACE:
         return []
-    beyond = [f"{file_format.name} cannot hold {what}." for what in document.beyond_network()]
+    beyond = [f"Only a workspace (.bnx) can hold {what}." for what in document.beyond_network()]
     return beyond + file_format.losses(document.as_network())
 
 

@@ -60,6 +60,14 @@ class Workspace:
         return self._state
 
     @property
+    def work(self) -> State:
+        """The state without the last variable clicked and an ordering that was only adopted."""
+        ordering = self._state.ordering
+        return replace(
+            self._state, target=None, ordering=None if ordering in self._adopted else ordering
+        )
+
+    @property
     def modified(self) -> bool:
         """Whether closing now would lose work.
 

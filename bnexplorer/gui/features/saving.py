@@ -36,6 +36,9 @@ def install(shell: Shell) -> None:
         window.setWindowModified(workspace.modified)
 
     shell.watch(show_title, workspace.changed, workspace.saved)
+    workspace.changed.connect(
+        lambda change: shell.banner.dismiss(ACTIVITY) if change.opened else None
+    )
     shell.guards.append(lambda: _finish_saving(shell) and _settle_unsaved_work(shell))
 
 
@@ -55,16 +58,16 @@ def save_as(shell: Shell, path: Path) -> None:
     if names_workspace(path):
         _write(shell, path)
         return
-    state = shell.state
+    work = shell.workspace.work
 
     def go_on(lost: list[str]) -> None:
         question = f"{path.name} cannot hold everything. Save it all the same?"
-        if shell.state is not state:
+        if shell.workspace.work != work:
             save_as(shell, path)  # What would be lost may have changed meanwhile.
         elif not lost or confirm(shell, question, lost, "Save"):
             _write(shell, path, whole=not lost)
 
-    shell.run(ACTIVITY, losses_on_saving, state, laid_out(shell), path, then=go_on)
+    shell.run(ACTIVITY, losses_on_saving, work, laid_out(shell), path, then=go_on)
 
 
 def _write(shell: Shell, path: Path, *, expected: str | None = None, whole: bool = True) -> None:

@@ -259,10 +259,11 @@ def test_the_moral_graph_looks_where_the_dag_does(views, tab):
     views.centre_on("d")
     views.set_tab(tab)
     views.zoom_in()
-    views.set_tab(0 if tab == 1 else tab)
     dag, moral = views.panes[View.DAG], views.panes[View.MORAL]
+    centre = moral.visible_area().center()
+    views.set_tab(0 if tab == 1 else tab)
     assert dag.zoom == moral.zoom > 1
-    assert (dag.visible_area().center() - moral.visible_area().center()).manhattanLength() < 3
+    assert (dag.visible_area().center() - centre).manhattanLength() < 3
 
 
 def test_a_drag_in_progress_leaves_no_trail(qtbot, views):

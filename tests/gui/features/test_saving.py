@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPointF
 
-from bnexplorer import save
+from bnexplorer import load, save
 from bnexplorer.formats import load_document
 from bnexplorer.gui.features.opening import open_file, recent_files
 from bnexplorer.gui.features.recovery import Recovery
@@ -109,6 +109,16 @@ def test_an_imported_file_is_left_alone_and_a_lossy_copy_is_no_save(user, tmp_pa
     user.press("Ctrl+S")
     assert (tmp_path / "copy.net").exists() and source.read_bytes() == before
     assert user.window.isWindowModified() and user.shell.workspace.path == source
+
+
+def test_a_format_that_holds_all_the_work_counts_as_saved(user, tmp_path):
+    user.open(user.state.network)
+    user.click_title("Smoker")
+    user.shell.do(commands.move_nodes, {"Smoker": (0.0, 0.0)})
+    user.answer_dialogs(pick_file(tmp_path / "asia.bif"))
+    user.choose("Save As")
+    assert load(tmp_path / "asia.bif").node("Smoker").position == (0, 0)
+    assert not user.window.isWindowModified()
 
 
 def test_a_file_that_changed_on_disk_is_overwritten_only_on_request(user, asia):
