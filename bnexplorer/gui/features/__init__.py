@@ -23,6 +23,7 @@ from bnexplorer.gui.features import (
     saving,
     status,
     targets,
+    teach,
     timing,
     variables,
     view,
@@ -52,6 +53,7 @@ FEATURES = (
     orderings,
     experiments,
     notes,
+    teach,
     status,
     help,
     arrangement,  # Last, because it restores the panels of all the others.

@@ -1,0 +1,56 @@
+"""Presentation mode, and putting the panels away."""
+
+from PySide6.QtCore import QByteArray, Qt
+
+from bnexplorer.gui.features import appearance
+from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.theme import HIGH_CONTRAST
+
+_LARGE_TYPE = "QWidget { font-size: 16px; } QTextBrowser, #lesson { font-size: 19px; }"
+
+
+class Panels:
+    """The panels stay away until all who asked for that have finished."""
+
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._askers: set[object] = set()
+        self._arrangement = QByteArray()
+
+    def set_away(self, asker: object, away: bool) -> None:
+        if away == (asker in self._askers):
+            return
+        if not self._askers:
+            self._arrangement = self._shell.window.saveState()
+        self._askers ^= {asker}
+        if away:
+            for dock in self._shell.docks.values():
+                dock.hide()
+        elif not self._askers:
+            self._shell.window.restoreState(self._arrangement)
+
+
+class Presentation:
+    def __init__(self, shell: Shell, panels: Panels) -> None:
+        self._shell, self._panels = shell, panels
+        self._window_state = Qt.WindowState.WindowNoState
+        self.action = shell.add_toggle(
+            "Teach/present",
+            "Pre&sentation Mode",
+            self._switch,
+            "F11",
+            "Full screen, with no panels, large type and strong contrast",
+        )
+
+    def _switch(self, on: bool) -> None:
+        shell, window = self._shell, self._shell.window
+        self._panels.set_away(self, on)
+        window.statusBar().setVisible(not on)
+        window.setStyleSheet(_LARGE_TYPE if on else "")
+        if on:
+            self._window_state = window.windowState()
+            window.setWindowState(self._window_state | Qt.WindowState.WindowFullScreen)
+            appearance.wear(shell, HIGH_CONTRAST)
+        else:
+            window.setWindowState(self._window_state)
+            appearance.wear_chosen_theme(shell)

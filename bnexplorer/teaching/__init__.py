@@ -1,0 +1,1 @@
+"""Walks through pruning, elimination and message passing, told from the engines' own plans."""

@@ -1,0 +1,62 @@
+"""What the walks point out in a graph, and the engines have no need to know."""
+
+from collections.abc import Collection, Iterable
+from itertools import combinations
+
+from bnexplorer.graphs.moral import Graph
+from bnexplorer.graphs.ordering import Ordering
+from bnexplorer.graphs.relevance import ancestral_set
+from bnexplorer.model import Network
+
+Pair = tuple[int, int]
+
+
+def couples(network: Network, children: Iterable[int]) -> list[Pair]:
+    """The marriages that these children bring about."""
+    parents = network.parents
+    pairs = {pair for child in children for pair in combinations(sorted(parents[child]), 2)}
+    return sorted((a, b) for a, b in pairs if a not in parents[b] and b not in parents[a])
+
+
+def fill_in_by_step(graph: Graph, ordering: Ordering) -> list[list[Pair]]:
+    """The edges that each elimination adds."""
+    graph = {v: set(near) for v, near in graph.items()}
+    added = []
+    for near in ordering.neighbours:
+        added.append(sorted((a, b) for a in near for b in near - graph[a] if a < b))
+        for a in near:
+            graph[a] |= near
+    return added
+
+
+def barren_waves(network: Network, barren: Collection[int]) -> list[list[int]]:
+    """The barren leaves, then the nodes that are leaves once those have gone, and so on."""
+    height: dict[int, int] = {}
+    for v in reversed(network.topological_order):
+        if v in barren:
+            height[v] = max((height[child] + 1 for child in network.children[v]), default=0)
+    waves: list[list[int]] = [[] for _ in set(height.values())]
+    for v, wave in height.items():
+        waves[wave].append(v)
+    return waves
+
+
+def active_trails(
+    network: Network, target: int, observed: Collection[int], informed: Iterable[int]
+) -> dict[int, list[int]]:
+    """A shortest active trail to the target from each variable that has one, nearest first."""
+    opens_collider = ancestral_set(network, informed)
+    trails: dict[int, list[int]] = {}
+    seen = {(target, False)}
+    pending = [([target], False)]
+    for trail, from_parent in pending:
+        v = trail[0]
+        trails.setdefault(v, trail)
+        onward = [] if v in observed else [(child, True) for child in network.children[v]]
+        if v in opens_collider if from_parent else v not in observed:
+            onward += [(parent, False) for parent in network.parents[v]]
+        for visit in onward:
+            if visit not in seen:
+                seen.add(visit)
+                pending.append(([visit[0], *trail], visit[1]))
+    return trails
