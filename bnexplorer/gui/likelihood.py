@@ -58,12 +58,11 @@ class LikelihoodDialog(QDialog):
         layout.addWidget(label(variable, "heading", wrap=True))
         layout.addWidget(label(advice, "muted", wrap=True))
         layout.addWidget(self._make_form())
-        layout.addWidget(self.grid, stretch=1)
-        layout.addWidget(self.problem)
+        layout.addWidget(self.grid)
+        layout.addWidget(self.problem, stretch=1)
         layout.addWidget(self.buttons)
         self.setLayout(layout)
         self.setWindowTitle("Likelihood")
-        self.resize(580, 480)
 
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -71,6 +70,8 @@ class LikelihoodDialog(QDialog):
         self.fields[0].setFocus()
         self.fields[0].selectAll()
         self._try()
+        self.grid.fit_height(_MOST_ROWS)
+        self.setMinimumWidth(580)
 
     def _make_form(self) -> QWidget:
         finding, form = self.evidence.get(self._node.name), QGridLayout()

@@ -106,8 +106,8 @@ class Ranking(Grid, Generic[T]):
         self.show_items(self.columns, (), self._text_columns)
 
     def fit_height(self, most_rows: int) -> None:
-        rows = min(len(self.items) or 2, most_rows) * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(self._header * self.horizontalHeader().sizeHint().height() + rows + 2)
+        rows = min(len(self.items), most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 2)
 
     def offer_export(self, menu: QMenu) -> None:
         super().offer_export(menu)

@@ -25,9 +25,7 @@ def keep_case(state: State, name: str) -> Edit:
 
 
 def add_cases(state: State, cases: Sequence[Case]) -> Edit:
-    """Append cases, numbering those whose names are taken."""
-    for case in cases:
-        state.network.check(case.evidence)
+    """Append cases that were read for this network, numbering those whose names are taken."""
     added = _named_apart(cases, state.cases)
     return Edit(
         f"import {plural(len(cases), 'case')}", replace(state, cases=(*state.cases, *added))

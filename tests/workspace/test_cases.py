@@ -1,6 +1,6 @@
 import pytest
 
-from bnexplorer.model import Case, Evidence, InvalidFinding, RuledOut, UnknownName
+from bnexplorer.model import Case, Evidence, InvalidFinding, RuledOut
 from bnexplorer.workspace import cases, commands
 from bnexplorer.workspace.documents import read_sample
 
@@ -43,11 +43,6 @@ def test_copies_and_imports_never_replace_a_case(state):
 def test_updating_and_deleting_touch_one_case(state):
     assert [c.evidence for c in cases.update_case(state, 1).state.cases] == [state.evidence] * 2
     assert names(cases.delete_case(state, 0)) == ["Second"]
-
-
-def test_a_case_of_another_network_is_refused(state):
-    with pytest.raises(UnknownName):
-        cases.add_cases(state, [Case("Stray", Evidence({"Rain": "yes"}))])
 
 
 def test_ruling_out_toggles_and_spares_the_last_state(state):

@@ -80,6 +80,6 @@ class AllPosteriorsPanel(QWidget):
 
 
 def install(shell: Shell) -> None:
-    dock = shell.add_panel(TITLE, lambda: AllPosteriorsPanel(shell), "right", height=470)
+    dock = shell.add_panel(TITLE, lambda: AllPosteriorsPanel(shell), "right", height=450)
     tip = "Every posterior in one table, with how far the last finding moved it"
     shell.add_action("Analyse/questions", "&All Posteriors", dock.reveal, "Ctrl+Shift+A", tip)

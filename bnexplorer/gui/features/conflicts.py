@@ -14,7 +14,7 @@ from bnexplorer.workspace.state import State
 
 ORDINALS = ("first", "second", "third")
 MOST_BUTTONS = len(ORDINALS)
-LONGEST_NAME = 12
+LONGEST_NAME = 14
 SURPRISING = 0.3
 """The conflict of findings that are half as likely together as they would be if unrelated."""
 
@@ -73,7 +73,7 @@ class Agreement:
 
 
 def _short_names(clash: Evidence) -> Sequence[str]:
-    """Long names on the buttons would leave the message no room."""
+    """Long names on the buttons would widen the window."""
     if len(clash) == 1:
         return ["it"]
     return ORDINALS if any(len(name) > LONGEST_NAME for name in clash) else list(clash)

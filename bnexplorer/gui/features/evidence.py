@@ -40,6 +40,7 @@ class EvidencePanel(QWidget):
 
     def _refresh(self) -> None:
         state, theme, clash = self._shell.state, self._shell.theme, self._agreement.clash
+        listed = len(self._variables)
         self._variables = sorted(state.evidence, key=lambda name: name not in clash)
         findings = list(map(self._describe, self._variables))
         clear = Cell("✕", theme.muted, tip="Clear this finding")
@@ -54,6 +55,8 @@ class EvidencePanel(QWidget):
         self._show_conflict()
         if clash:
             self.grid.scrollToTop()
+        elif len(findings) == listed + 1:
+            self.grid.scrollToBottom()
 
     def _describe(self, variable: str) -> Cell:
         state, theme, conflict = self._shell.state, self._shell.theme, self._agreement.conflict

@@ -98,6 +98,8 @@ def test_the_tornado_shows_a_real_change_and_leads_to_its_entry(user):
         nodes = [replace(n, table=table) if n is node else n for n in network.nodes]
         ends.append(oracle.posteriors(Network(nodes), user.state.evidence)[TARGET][0])
     assert page.grid.texts()[0][2] == "{} to {} %".format(*map(format_percent, sorted(ends)))
+    exported = page.grid.sheet().csv().splitlines()[1].split(",")
+    assert list(map(float, exported[-3:-1])) == pytest.approx(ends)
     user.click_cell(page.grid, 0)
     assert user.shell.workspace.selection == (entry.variable,) and user.state.target == TARGET
     assert user.shell.docks["Editor"].in_view

@@ -29,8 +29,7 @@ def install(shell: Shell) -> None:
     def ask(tab: str, variable: str = "") -> None:
         if variable:
             shell.ask_about(variable, centre=False)
-        dock.panel.turn_to(tab)
-        dock.reveal()
+        dock.reveal().turn_to(tab)
 
     def fill_node_menu(menu: QMenu, variable: str) -> None:
         questions = menu.addMenu("&Analyse")
@@ -39,7 +38,7 @@ def install(shell: Shell) -> None:
         if len(shell.workspace.selection) > 1:
             questions.addAction(shell.actions["Joint Posterior"])
 
-    dock = shell.add_panel("Analysis", build, "right", height=470)
+    dock = shell.add_panel("Analysis", build, "right", height=450)
     for tab, (text, letter, tip) in QUESTIONS.items():
         shell.add_action("Analyse/questions", text, partial(ask, tab), f"Ctrl+Shift+{letter}", tip)
     shell.node_menu_opening.connect(fill_node_menu)

@@ -1,5 +1,7 @@
 """The joint posterior of the selected variables, likeliest combination first."""
 
+from collections.abc import Sequence
+
 from bnexplorer.gui.page import Page
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell
 from bnexplorer.gui.shell import Shell
@@ -7,6 +9,8 @@ from bnexplorer.gui.widgets import Cell
 from bnexplorer.model.display import format_percent
 from bnexplorer.workspace.live import Question
 from bnexplorer.workspace.questions import Combination, Combinations, likeliest_combinations
+
+MOST_SHARING_ROOM = 4
 
 
 class JointPage(Page[Combinations]):
@@ -30,7 +34,7 @@ class JointPage(Page[Combinations]):
             text += f" These are the likeliest {len(result.likeliest):,} of {result.count:,}."
         self.summary.setText(text)
         accent = self.shell.theme.accent
-        columns = [_states_column(at, name) for at, name in enumerate(result.variables)]
+        columns = [_states_column(result.variables, at) for at in range(len(result.variables))]
         columns.append(
             Column(
                 "Probability",
@@ -43,5 +47,6 @@ class JointPage(Page[Combinations]):
         self.grid.show_items(columns, result.likeliest, len(result.variables))
 
 
-def _states_column(at: int, variable: str) -> Column[Combination]:
-    return Column(variable, lambda c: Cell(c[0][at]), lambda c: c[0][at].casefold())
+def _states_column(variables: Sequence[str], at: int) -> Column[Combination]:
+    width = variables[at].ljust(10, "n") if len(variables) > MOST_SHARING_ROOM else None
+    return Column(variables[at], lambda c: Cell(c[0][at]), lambda c: c[0][at].casefold(), width)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from bnexplorer.analysis import Entry, Sensitivity, sensitivity
+from bnexplorer.formats.sheets import Sheet, Shown
 from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage
 from bnexplorer.gui.features.editing import edit_entry
 from bnexplorer.gui.ranking import Bar, Column
@@ -24,6 +25,7 @@ class WhatIfPage(OutcomePage[Sensitivity]):
         self.controls.addWidget(self.spread)
         self.spread.valueChanged.connect(lambda _: self.reconsider())
         self.grid.picked.connect(lambda entry, _: self._go_to(entry))
+        self.grid.sheet = self._sheet
         self.start(sensitivity)
 
     def ask(self) -> Question | str:
@@ -61,6 +63,11 @@ class WhatIfPage(OutcomePage[Sensitivity]):
         ]
         self.grid.show_items(columns, result.entries)
 
+    def _sheet(self) -> Sheet:
+        """Each end of a range in a column of its own."""
+        headers = ("Entry", "Value", "Low", "High", "Target at low", "Target at high", "Derivative")
+        return Sheet(headers, [[entry.describe(), *_numbers(entry)] for entry in self.grid.items])
+
     def _go_to(self, entry: Entry) -> None:
         if self.live.result:
             self.locate(entry.variable)
@@ -71,6 +78,12 @@ def _name(entry: Entry) -> Cell:
     given = ", ".join(f"{parent} = {state}" for parent, state in entry.given.items())
     text = f"{entry.variable} = {entry.state}" + (given and f"\nif {given}")
     return Cell(text, tip=entry.describe(), value=entry.describe())
+
+
+def _numbers(entry: Entry) -> list[Shown]:
+    probabilities = entry.value, entry.low, entry.high, entry.at_low, entry.at_high
+    slope = Shown(f"{entry.derivative:.3g}", entry.derivative)
+    return [*(Shown(format_probability(p), p) for p in probabilities), slope]
 
 
 def _reach(entry: Entry) -> Cell:

@@ -24,7 +24,7 @@ def install(shell: Shell) -> None:
 
         return CasesPanel(shell, dock)
 
-    dock = shell.add_panel("Cases", build, "right", height=470)
+    dock = shell.add_panel("Cases", build, "right", height=450)
     shell.add_action(
         "Evidence/cases",
         "&Keep as a Case…",
@@ -43,6 +43,8 @@ def install(shell: Shell) -> None:
         enabled=lambda: shell.state.cases,
     )
     spreadsheets.add_actions(shell)
+    at_hand = [shell.actions["Keep as a Case"], shell.actions["Paste Findings"]]
+    shell.background_menu_opening.connect(lambda menu: menu.addActions(at_hand))
     shell.workspace.changed.connect(partial(_offer_stored_cases, shell))
 
 

@@ -58,7 +58,12 @@ class ComparisonPage(Page[CaseComparison]):
                 lambda d: [Bar(0, d.spread, colour)],
             ),
         ]
-        self.grid.show_items(columns, result.differences)
+        # The second of two states would only mirror the first.
+        mirrors = {
+            (n.name, n.states[1]) for n in self.shell.state.network.nodes if len(n.states) == 2
+        }
+        differences = [d for d in result.differences if (d.variable, d.state) not in mirrors]
+        self.grid.show_items(columns, differences)
 
     def _case_column(self, at: int, name: str, among: int) -> Column[Difference]:
         accent = self.shell.theme.accent

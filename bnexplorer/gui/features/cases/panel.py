@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 
 from bnexplorer.gui.dock import Dock
 from bnexplorer.gui.features.cases import naming, spreadsheets
@@ -20,7 +21,6 @@ from bnexplorer.workspace.state import Change
 
 TICK_COLUMN, MENU_COLUMN = 0, 3
 MOST_COMPARED = 4
-ROWS_SHOWN = 4
 
 
 class CasesPanel(QWidget):
@@ -34,11 +34,12 @@ class CasesPanel(QWidget):
         self.keep, self.load = QPushButton("Keep findings…"), QPushButton("Import…")
         self.comparison = ComparisonPage(shell, self._compared)
         buttons = row(self.keep, self.load, None, self.comparison.scope)
-        top = column(self.grid, buttons)
-        top.setContentsMargins(8, 8, 8, 0)
-        layout = column(top, spacing=0)
-        layout.addWidget(self.comparison, stretch=1)
-        self.setLayout(layout)
+        top, splitter = QWidget(), QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        top.setLayout(column(self.grid, buttons, margin=8))
+        splitter.addWidget(top)
+        splitter.addWidget(self.comparison)
+        splitter.setSizes([1000, 2000])
+        self.setLayout(column(splitter))
         self.setMinimumWidth(WIDTH)
 
         self.keep.clicked.connect(lambda: naming.keep(shell))
@@ -65,10 +66,7 @@ class CasesPanel(QWidget):
             self._ticked = [*kept, *new][-MOST_COMPARED:]
             self.comparison.reconsider()
         self._refresh()
-        if (
-            len(change.after.cases) == len(change.before.cases) + 1
-            and change.after.cases[:-1] == change.before.cases
-        ):
+        if change.after.cases and change.after.cases[:-1] == change.before.cases:
             self.grid.scrollToBottom()
 
     def _refresh(self) -> None:
@@ -95,7 +93,6 @@ class CasesPanel(QWidget):
             Column("", lambda _: more, width="…"),
         ]
         self.grid.show_items(columns, range(len(state.cases)), text_columns=2)
-        self.grid.fit_height(ROWS_SHOWN)
 
     def _on_picked(self, at: int, column: int) -> None:
         case = self._shell.state.cases[at]

@@ -18,7 +18,7 @@ from bnexplorer.workspace import cases, commands
 from bnexplorer.workspace.questions import write_posteriors
 
 ACTIVITY = "Working through the cases"
-LONGEST_POINT = 200
+LONGEST_MESSAGE = 220
 
 
 def add_actions(shell: Shell) -> None:
@@ -132,15 +132,14 @@ def _run(
 
 
 def _report(shell: Shell, text: str, points: Sequence[str], error: bool = False) -> None:
-    """Say how it went, with the first of the points and a way to the others."""
-    if points:
-        more = {f"Show all {len(points):,}": partial(tell, shell, text, points)}
-        first = shorten(points[0], LONGEST_POINT, placeholder="…")
-        shell.banner.say(
-            ACTIVITY, f"{text} {first}", None if [first] == list(points) else more, error=error
-        )
-    else:
+    """Say how it went, with as many of the points as fit and a way to the others."""
+    if not points:
         shell.notify(text)
+        return
+    whole = " ".join([text, *points[:LONGEST_MESSAGE]])
+    short = shorten(whole, LONGEST_MESSAGE, placeholder="…")
+    more = {"Show all": partial(tell, shell, text, points)} if short != whole else {}
+    shell.banner.say(ACTIVITY, short, more, error=error)
 
 
 def _choose_file(shell: Shell, title: str) -> Path | None:
