@@ -48,6 +48,8 @@ class Dock(QDockWidget, Generic[W]):
 
     def reveal(self) -> W:
         """Bring the panel to the front, with the height that it asked for."""
+        if self.in_view:
+            return self.panel
         self.show()
         self.raise_()
         window, wanted = self.parent(), self.sizeHint().height()

@@ -52,7 +52,12 @@ def rename_node(network: Network, variable: str, name: str) -> Network:
         return name if other == variable else other
 
     nodes = [
-        replace(node, name=renamed(node.name), parents=tuple(map(renamed, node.parents)))
+        replace(
+            node,
+            name=renamed(node.name),
+            title=renamed(node.title) if node.title == node.name else node.title,
+            parents=tuple(map(renamed, node.parents)),
+        )
         if variable in (node.name, *node.parents)
         else node
         for node in network.nodes

@@ -4,14 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import islice, product, takewhile
 
 from bnexplorer.formats.numbers import excerpt
+from bnexplorer.formats.sheets import Sheet
 from bnexplorer.model import FormatError, Network, Node
 from bnexplorer.model.display import plural
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.state import State
-from bnexplorer.workspace.tables import set_rows, typed_row
+from bnexplorer.workspace.tables import set_entries, set_rows, typed_row
 
 Line = list[str]
 
@@ -34,6 +35,36 @@ def parse_entry(text: str) -> float:
     return abs(number) / int(divisor or 1)
 
 
+def format_entry(entry: float, decimal_mark: str) -> str:
+    """At full precision."""
+    return repr(entry).removesuffix(".0").replace(".", decimal_mark)
+
+
+def copy(state: State, variable: str, rows: range, columns: range, decimal_mark: str) -> str:
+    """Part of the table, whose columns are the parents and then the states.
+
+    Parents' states come with whole rows only. The header comes with all the rows, if `columns`
+    reaches past the states.
+    """
+    node = state.network.node(variable)
+    labels = len(node.parents)
+    table = node.table.copy()
+    for row, draft in state.drafts.get(variable, {}).items():
+        table[row] = draft
+    states = slice(max(columns.start - labels, 0), max(columns.stop - labels, 0))
+    lines = [
+        "\t".join([format_entry(entry, decimal_mark) for entry in entries])
+        for entries in table[rows.start : rows.stop, states].tolist()
+    ]
+    if columns.start == 0 and columns.stop >= labels + len(node.states):
+        given = product(*(map(_quoted, state.network.states(parent)) for parent in node.parents))
+        labelled = zip(islice(given, rows.start, rows.stop), lines, strict=True)
+        lines = ["\t".join([*names, line]) for names, line in labelled]
+        if len(rows) == len(table) and columns.stop > labels + len(node.states):
+            lines.insert(0, "\t".join(map(_quoted, (*node.parents, *node.states))))
+    return "\n".join(lines) + "\n"
+
+
 def paste(state: State, variable: str, text: str, rows: range, column: int) -> Edit:
     """Paste at the first of the selected `rows`, from a state's `column`.
 
@@ -53,12 +84,19 @@ def paste(state: State, variable: str, text: str, rows: range, column: int) -> E
         places = range(first, first + len(block))
         _check_room("row", len(block), len(node.table) - first)
 
+    if len(columns) == 1:
+        single = {row: entry for row, [entry] in zip(places, block, strict=True)}
+        return set_entries(state, variable, min(columns.values()), single)
     changed = {}
     for row, entries in zip(places, block, strict=True):
         changed[row] = list(typed_row(state, variable, row))
         for at, entry in zip(columns.values(), entries, strict=True):
             changed[row][at] = entry
-    return Edit(f"paste into {variable}", set_rows(state, variable, changed).state)
+    return set_rows(state, variable, changed)
+
+
+def _quoted(name: str) -> str:
+    return Sheet([name], []).csv("\t").removesuffix("\r\n")
 
 
 def _lines(text: str) -> list[Line]:
@@ -108,6 +146,8 @@ def _plain_columns(node: Node, line: Line, column: int) -> dict[int, int]:
     labels = len(list(takewhile(lambda cell: not _NUMBER.fullmatch(cell), line)))
     if len(line) == len(node.parents) + len(node.states):
         labels = len(node.parents)
+    elif labels not in (len(node.parents), len(line) - len(node.states)):
+        labels = 0  # That is no label, but a faulty cell.
     width = len(line) - labels
     first = 0 if width >= len(node.states) else column
     _check_room("column", width, len(node.states) - first)

@@ -4,8 +4,9 @@ A row that does not sum to 1 is kept in `State.drafts`, and the network keeps it
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -51,17 +52,26 @@ def set_rows(state: State, variable: str, rows: Mapping[int, Sequence[float]]) -
     return Edit(f"edit the table of {variable}", changed)
 
 
-def set_entry(
-    state: State, variable: str, row: int, column: int, entry: float, complete: bool = False
+def set_entries(
+    state: State, variable: str, column: int, entries: Mapping[int, float], complete: bool = True
 ) -> Edit:
-    """With `complete`, the other entry of a valid row of two becomes the rest of 1."""
-    entries = list(typed_row(state, variable, row))
-    entries[column] = entry
-    settled = row not in state.drafts.get(variable, {})
-    sums_to_one = settled and not state.network.node(variable).carries_evidence
-    if complete and sums_to_one and len(entries) == 2 and entry <= 1:
-        entries[1 - column] = float(f"{1 - entry:.15g}")  # 0.2, not 0.19999999999999996
-    return set_rows(state, variable, {row: entries})
+    """Set one state's entry in some rows. With `complete`, a finished row of two stays so."""
+    node, drafts = state.network.node(variable), state.drafts.get(variable, {})
+    complete &= len(node.states) == 2 and not node.carries_evidence and max(entries.values()) <= 1
+    rows = {row: list(typed_row(state, variable, row)) for row in entries}
+    for row, typed in rows.items():
+        typed[column] = entries[row]
+        if complete and row not in drafts:
+            typed[1 - column] = _rest(typed, 1 - column)
+    return set_rows(state, variable, rows)
+
+
+def complement(state: State, variable: str, rows: Iterable[int], column: int) -> Edit:
+    """Give one state whatever the others leave of 1."""
+    entries = {row: _rest(typed_row(state, variable, row), column) for row in rows}
+    if min(entries.values()) < 0:
+        raise InvalidNetwork("The other entries of the row already sum to more than 1.")
+    return set_entries(state, variable, column, entries, complete=False)
 
 
 def normalise(state: State, variable: str) -> Edit:
@@ -74,6 +84,17 @@ def normalise(state: State, variable: str) -> Edit:
     if not rows and variable in state.drafts:
         raise InvalidNetwork("A row of zeros cannot be normalised.")
     return Edit(f"normalise {variable}", set_rows(state, variable, rows).state)
+
+
+def adopt_table(state: State, variable: str, start: State, result: State) -> Edit:
+    """Take over a table that a worker has edited, from `start` to `result`."""
+    node = start.network.node(variable)
+    unchanged = state.structure == start.structure and state.network.node(variable) == node
+    if not unchanged or state.drafts.get(variable) != start.drafts.get(variable):
+        raise InvalidNetwork("The network changed in the meantime. Please paste again.")
+    network = editing.set_table(state.network, variable, result.network.node(variable).table)
+    state = _with_drafts(state, variable, result.drafts.get(variable, {}))
+    return Edit(f"edit the table of {variable}", replace(state, network=network))
 
 
 def discard_drafts(state: State, variable: str) -> Edit:
@@ -100,6 +121,12 @@ def carry_drafts(before: Network, state: State) -> State:
             }
             state = set_rows(state, variable, rows).state
     return state
+
+
+def _rest(entries: Sequence[float], column: int) -> float:
+    """In decimal, where 1 - 0.8 is 0.2 and not 0.19999999999999996."""
+    others = (Decimal(repr(entry)) for at, entry in enumerate(entries) if at != column)
+    return float(1 - sum(others))
 
 
 def _source_rows(before: Network, after: Network, variable: str) -> list[int]:

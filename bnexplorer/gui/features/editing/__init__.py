@@ -13,7 +13,7 @@ from bnexplorer.gui.widgets import flat_button
 from bnexplorer.model.display import plural
 from bnexplorer.workspace.state import Change, State
 
-PANEL_HEIGHT = 215
+PANEL_HEIGHT = 190
 
 
 def install(shell: Shell) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QFontMetricsF,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -19,6 +20,7 @@ from bnexplorer.gui.canvas import edges
 from bnexplorer.gui.canvas.graph_view import GraphView
 from bnexplorer.gui.canvas.ink import DASHED, Detail, Ink
 from bnexplorer.gui.canvas.network_scene import NetworkScene
+from bnexplorer.gui.features.editing.edits import begins_number
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column
 from bnexplorer.model import InvalidNetwork, Node, editing
@@ -51,6 +53,7 @@ class Drawing(QWidget):
     child_drawn = Signal(str, QPointF)
     double_clicked = Signal(QPointF)
     delete_pressed = Signal()
+    number_begun = Signal(str)
 
     def __init__(self, shell: Shell, pane: GraphView) -> None:
         super().__init__(pane)
@@ -83,13 +86,14 @@ class Drawing(QWidget):
             self._shell.workspace.select([])
             parent, child = scene.links[link]
             self.chosen_arc = scene.names[parent], scene.names[child]
+            self._shell.notify(f"Press Delete to remove {' → '.join(self.chosen_arc)}.")
         return self.chosen_arc is not None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if self.isHidden() or (scene := self.scene) is None:
             return False
         if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
-            return self._on_key(event.key())
+            return self._on_key(event.key(), event.text())
         if isinstance(event, QMouseEvent):
             return self._on_mouse(scene, event)
         if event.type() is QEvent.Type.Leave:
@@ -97,11 +101,13 @@ class Drawing(QWidget):
             self.update()
         return False
 
-    def _on_key(self, key: int) -> bool:
+    def _on_key(self, key: int, text: str) -> bool:
         if key == Qt.Key.Key_Escape and (self.drag or self.chosen_arc):
             self.let_go()
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.delete_pressed.emit()
+        elif begins_number(text) and len(self._shell.workspace.selection) == 1:
+            self.number_begun.emit(text)
         else:
             return False
         return True
@@ -212,16 +218,18 @@ class Drawing(QWidget):
         tail = scene.rects[min(scene.boxes_of([drag.parent]))]
         _paint_arc(ink, edges.bowed(tail, head, scene.boxes[:0], directed=True), colour)
         if drag.refusal:
-            self._paint_reason(ink, drag.refusal, ink.painter.transform().map(drag.tip))
+            self._paint_reason(ink, drag.refusal, self._pane.to_widget().mapRect(head))
 
-    def _paint_reason(self, ink: Ink, reason: str, at: QPointF) -> None:
+    def _paint_reason(self, ink: Ink, reason: str, beside: QRectF) -> None:
+        """On the roomier side of a node. `beside` is in pixels."""
         painter, wrap = ink.painter, Qt.TextFlag.TextWordWrap
+        left, right = beside.left(), self.width() - beside.right()
+        room = QRectF(0, 0, min(max(left, right) - 40, 480), self.height())
+        rect = QFontMetricsF(self.font()).boundingRect(room, wrap, reason)
+        rect.moveCenter(beside.center())
+        rect.moveLeft(beside.right() + 22 if right >= left else left - 22 - rect.width())
         painter.resetTransform()
         painter.setFont(self.font())
-        rect = painter.boundingRect(QRectF(at.x() + 22, at.y() + 24, 340, 0), wrap, reason)
-        rect.translate(min(self.width() - 16 - rect.right(), 0), 0)
-        if rect.bottom() > self.height() - 12:
-            rect.moveBottom(at.y() - 24)
         Ink(painter, ink.theme).box(
             rect.adjusted(-9, -6, 9, 6), ink.theme.surface, ink.theme.danger
         )

@@ -44,6 +44,10 @@ def rename_state(shell: Shell, variable: str, value: str, name: str) -> bool:
     return apply(shell, structure.rename_state, variable, value, name.strip())
 
 
+def begins_number(typed: str) -> bool:
+    return typed.isdecimal() or typed in (".", ",")
+
+
 class InlineField(QLineEdit):
     """A field that opens over what it edits. Leaving it commits, and Escape does not."""
 

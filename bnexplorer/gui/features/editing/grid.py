@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
 
 from bnexplorer.formats.sheets import Entry, Sheet
-from bnexplorer.gui.features.editing.edits import InlineField, apply
+from bnexplorer.gui.features.editing.edits import InlineField, apply, begins_number
 from bnexplorer.gui.sharing import passing_menu
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
@@ -21,6 +21,8 @@ from bnexplorer.workspace.state import State
 Key = Qt.Key
 Keys = QKeySequence.StandardKey
 
+_LONG_PASTE = 100_000
+"""Characters. More than this are read in the background."""
 _DIGITS = 6
 _LONGEST_HEADER = 16
 
@@ -39,7 +41,8 @@ class TableGrid(Grid):
         self.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
         self.setSelectionMode(Grid.SelectionMode.ContiguousSelection)
         self.setShowGrid(True)
-        self.doubleClicked.connect(lambda _: self._type())
+        self.doubleClicked.connect(lambda _: self.begin_typing())
+        self.selectionModel().currentChanged.connect(lambda *_: self._name_entry())
         self.field.left_by.connect(self._move_on)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
             bar.valueChanged.connect(lambda _: self.field.finish())
@@ -102,25 +105,29 @@ class TableGrid(Grid):
         self.setFocus()
 
     def copy(self) -> None:
-        """The selected numbers; with everything selected, the headers as well."""
-        rows, columns = self._selected()
-        if (len(rows), len(columns)) == (self.model().rowCount(), self.model().columnCount()):
-            self.copy_table()
-        elif states := [c - self._labels for c in columns if 0 <= c - self._labels < self._states]:
-            typed = (tables.typed_row(self._shell.state, self._variable, row) for row in rows)
-            lines = ("\t".join(_local(entries[s]) for s in states) for entries in typed)
-            QGuiApplication.clipboard().setText("\n".join(lines) + "\n")
+        self._copy(*self._selected())
 
     def copy_table(self) -> None:
-        sheet = self.sheet()
-        rows = [[_local(e) if isinstance(e, float) else e for e in row] for row in sheet.rows]
-        QGuiApplication.clipboard().setText(Sheet(sheet.headers, rows).csv("\t"))
+        self._copy(range(self.model().rowCount()), range(self.model().columnCount()))
 
     def paste(self) -> None:
-        rows, columns = self._selected()
-        column = min(max(columns.start - self._labels, 0), self._states - 1)
-        text = QGuiApplication.clipboard().text()
-        apply(self._shell, pasting.paste, self._variable, text, rows, column)
+        shell, variable, (rows, columns) = self._shell, self._variable, self._selected()
+        text, start = QGuiApplication.clipboard().text(), shell.state
+        arguments = variable, text, rows, self._state_at(columns.start)
+        if len(text) < _LONG_PASTE:
+            apply(shell, pasting.paste, *arguments)
+        else:
+            shell.run(
+                "Pasting",
+                pasting.paste,
+                State(start.network, drafts=start.drafts),
+                *arguments,
+                then=lambda edit: apply(shell, tables.adopt_table, variable, start, edit.state),
+            )
+
+    def complement(self) -> None:
+        rows, _ = self._selected()
+        apply(self._shell, tables.complement, self._variable, rows, self._cursor()[1])
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and (act := self._meaning(event)):
@@ -135,8 +142,21 @@ class TableGrid(Grid):
             menu = passing_menu(self)
             menu.addAction("&Copy", Keys.Copy, self.copy)
             menu.addAction("&Paste", Keys.Paste, self.paste)
+            menu.addAction("Fill with the &Rest of 1", QKeySequence("="), self.complement)
             self.offer_export(menu)
             menu.popup(event.globalPos())
+
+    def _copy(self, rows: range, columns: range) -> None:
+        text = pasting.copy(self._shell.state, self._variable, rows, columns, _decimal_mark())
+        QGuiApplication.clipboard().setText(text)
+
+    def _name_entry(self) -> None:
+        """In the status bar, once the parents' columns have scrolled out of view."""
+        if self._labels and self.hasFocus() and self.horizontalScrollBar().value():
+            model, (row, _) = self.model(), self._cursor()
+            parents = self._shell.state.network.node(self._variable).parents
+            given = (f"{name} = {model.index(row, at).data()}" for at, name in enumerate(parents))
+            self._shell.notify(f"Given {', '.join(given)}")
 
     def _meaning(self, event: QKeyEvent) -> Callable[[], None] | None:
         key, text = event.key(), event.text()
@@ -150,16 +170,23 @@ class TableGrid(Grid):
             Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
         ):
             return None
+        if text == "=":
+            return self.complement
+        if key == Key.Key_Escape:
+            return self._shell.canvas.panes[self._shell.canvas.view].setFocus
         if key in (Key.Key_Return, Key.Key_Enter, Key.Key_F2):
-            return self._type
+            return self.begin_typing
         if key in (Key.Key_Tab, Key.Key_Backtab) and self._neighbour(key):
             return partial(self._move_on, key)
-        return partial(self._type, text) if text and text in "0123456789.," else None
+        return partial(self.begin_typing, text) if begins_number(text) else None
 
     def _cursor(self) -> tuple[int, int]:
         """The row, and the number of the nearest state."""
         index = self.currentIndex()
-        return max(index.row(), 0), min(max(index.column() - self._labels, 0), self._states - 1)
+        return max(index.row(), 0), self._state_at(index.column())
+
+    def _state_at(self, column: int) -> int:
+        return min(max(column - self._labels, 0), self._states - 1)
 
     def _selected(self) -> tuple[range, range]:
         """Its rows and columns, from its corners: listing a large selection's cells is slow."""
@@ -192,7 +219,7 @@ class TableGrid(Grid):
         if neighbour := self._neighbour(key):
             self._put_cursor(*neighbour)
 
-    def _type(self, start: str = "") -> None:
+    def begin_typing(self, start: str = "") -> None:
         variable, (row, column) = self._variable, self._cursor()
         self._put_cursor(row, column)
 
@@ -201,17 +228,16 @@ class TableGrid(Grid):
             complete = self._last_typed != (variable, row, 1 - column)
             entry = pasting.parse_entry(text)
             self._last_typed = variable, row, column
-            return tables.set_entry(state, variable, row, column, entry, complete)
+            return tables.set_entries(state, variable, column, {row: entry}, complete)
 
         rect = self.visualRect(self.currentIndex()).translated(self.viewport().pos())
-        shown = _local(tables.typed_row(self._shell.state, variable, row)[column])
+        entry = tables.typed_row(self._shell.state, variable, row)[column]
+        shown = pasting.format_entry(entry, _decimal_mark())
         self.field.open(rect, shown, lambda text: apply(self._shell, enter, text))
         if start:
             self.field.insert(start)
 
 
-def _local(entry: float) -> str:
-    """In full, with the decimal mark that the user's spreadsheet expects."""
-    return (
-        repr(entry).removesuffix(".0").replace(".", "," if QLocale().decimalPoint() == "," else ".")
-    )
+def _decimal_mark() -> str:
+    """The one that the user's spreadsheet expects."""
+    return "," if QLocale().decimalPoint() == "," else "."

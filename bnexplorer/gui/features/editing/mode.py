@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QPoint, QPointF, QRectF
-from PySide6.QtWidgets import QFrame, QInputDialog, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QInputDialog, QToolButton
 
 from bnexplorer.graphs.footprint import HEADER
 from bnexplorer.gui.canvas import View
@@ -13,18 +12,19 @@ from bnexplorer.gui.canvas.scene import Part
 from bnexplorer.gui.dock import Dock
 from bnexplorer.gui.features.editing.drawing import NEW_NODE_SIZE, Drawing
 from bnexplorer.gui.features.editing.edits import InlineField, apply, rename, rename_state
+from bnexplorer.gui.features.editing.panel import EditorPanel
 from bnexplorer.gui.sharing import passing_menu
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import flat_button, label, menu_text, row
 from bnexplorer.workspace import structure
 from bnexplorer.workspace.state import Change
 
-HINT = "Double-click to add or rename a node. Drag from a node’s dot to draw an arc."
+HINT = "Double-click to add a node. Drag from its dot to draw an arc."
 _CLEARANCE = 30
 
 
 class EditMode:
-    def __init__(self, shell: Shell, dock: Dock[Any]) -> None:
+    def __init__(self, shell: Shell, dock: Dock[EditorPanel]) -> None:
         self._shell, self._dock = shell, dock
         self._pane = pane = shell.canvas.panes[View.DAG]
         self._dock_was_open = False
@@ -37,6 +37,7 @@ class EditMode:
         drawing.child_drawn.connect(lambda parent, at: self._add_node(at, [parent]))
         drawing.double_clicked.connect(self._on_double_click)
         drawing.delete_pressed.connect(self._delete)
+        drawing.number_begun.connect(lambda start: dock.reveal().table.grid.begin_typing(start))
         pane.camera_moved.connect(self._field.finish)
         shell.workspace.changed.connect(self._on_change)
         shell.gestures.changed.connect(self._yield_to_others)
@@ -67,10 +68,8 @@ class EditMode:
         button.setDefaultAction(self.toggle)
         shell.canvas.add_tool(button)
 
-        hint = label(HINT)
-        hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout = row(label("Editing", "heading"), spacing=12)
-        layout.addWidget(hint, stretch=1)
+        layout.addWidget(label(HINT, wrap=True), stretch=1)
         layout.addWidget(flat_button("Add Node", "Add a node", self._add.trigger))
         layout.addWidget(flat_button("Done", "Go back to exploring", self.toggle.trigger))
         layout.setContentsMargins(12, 3, 8, 3)

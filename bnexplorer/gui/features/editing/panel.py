@@ -5,7 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 
 from bnexplorer.gui.features.editing.edits import InlineField, apply, rename, rename_state
 from bnexplorer.gui.features.editing.grid import TableGrid
@@ -17,6 +24,8 @@ from bnexplorer.model.display import plural
 from bnexplorer.workspace import structure, tables
 
 _PAUSE_MS = 1500
+_FORM_WIDTH = 170
+_LONGEST_CAPTION = 44
 
 
 class EditorPanel(QStackedWidget):
@@ -24,12 +33,14 @@ class EditorPanel(QStackedWidget):
         super().__init__()
         self._shell = shell
         self.form, self.states, self.table = NodeForm(shell), StateList(shell), TableEditor(shell)
-        self.form.setFixedWidth(170)
-        self.states.setFixedWidth(160)
+
         hint = label("Select one node to edit its states and its table.", "muted", wrap=True)
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        page = QWidget()
-        page.setLayout(row(self.form, self.states, self.table, margin=8, spacing=18))
+        page = QSplitter()
+        for part in (self.form, self.states, self.table):
+            page.addWidget(part)
+        page.setStretchFactor(2, 1)
+        page.setSizes([_FORM_WIDTH, 1, 1])
         self.addWidget(hint)
         self.addWidget(page)
         workspace = shell.workspace
@@ -42,16 +53,20 @@ class EditorPanel(QStackedWidget):
         node = self._shell.state.network.node(selection[0]) if len(selection) == 1 else None
         for part in (self.form, self.states, self.table):
             part.show_node(node)
-        # A moment later: hiding the page midway through a rename would take the focus away.
-        self._shell.loop.post(
-            lambda: self.setCurrentIndex(len(self._shell.workspace.selection) == 1)
-        )
+        if node:
+            self.setCurrentIndex(1)
+        else:
+            # A rename deselects for a moment, and hiding the page then would move the focus.
+            self._shell.loop.post(
+                lambda: self.setCurrentIndex(len(self._shell.workspace.selection) == 1)
+            )
 
 
 class _Notes(QPlainTextEdit):
     def __init__(self, commit: Callable[[], None]) -> None:
         super().__init__(placeholderText="Notes on this variable", tabChangesFocus=True)
         self._commit = commit
+        self.setStyleSheet("QPlainTextEdit { border: 1px solid palette(mid); border-radius: 6px; }")
         self.setAccessibleName("Notes on this variable")
         pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         pause.timeout.connect(commit)
@@ -70,7 +85,7 @@ class NodeForm(QWidget):
         self.name = QLineEdit()
         self.name.setAccessibleName("Name of the variable")
         self.notes = _Notes(self._commit_notes)
-        self.setLayout(column(self.name, self.notes))
+        self.setLayout(column(self.name, self.notes, margin=8))
         self.name.editingFinished.connect(self._commit_name)
         shell.interrupting.connect(self._commit_notes)
         shell.interrupting.connect(self._commit_name)
@@ -117,7 +132,7 @@ class StateList(QWidget):
         tools = row(
             label("States", "heading"), None, self.add, self.remove, self.up, self.down, spacing=0
         )
-        self.setLayout(column(tools, self.grid))
+        self.setLayout(column(tools, self.grid, margin=8))
         self.grid.chosen.connect(lambda at, _: self._rename(at))
         self.field.left_by.connect(self._move_on)
 
@@ -193,7 +208,7 @@ class TableEditor(QWidget):
         tools.setStretch(0, 1)
         for button in (self.next, self.revert, self.normalise, self.copy, self.paste):
             button.pressed.connect(self.grid.field.finish)  # A click on one takes no focus.
-        self.setLayout(column(tools, self.grid))
+        self.setLayout(column(tools, self.grid, margin=8))
 
     def show_node(self, node: Node | None) -> None:
         self._variable = node.name if node else ""
@@ -206,7 +221,9 @@ class TableEditor(QWidget):
         if count:
             self.caption.setText(f"Not in use: {plural(count, 'row')} whose sum is not 1")
         elif node:
-            self.caption.setText(table_caption(node))
+            caption = table_caption(node)
+            short = len(caption) <= _LONGEST_CAPTION
+            self.caption.setText(caption if short else plural(len(node.table), "row"))
 
     def _go_to_draft(self) -> None:
         rows, here = (
