@@ -17,8 +17,8 @@ class SideBySide(Walk):
         self._add("Side by side", *(partial(self._step, i) for i in range(count - 1)))
         self._add("The end", partial(self._step, count - 1))
 
-    def message(self, port: Port) -> Term | None:
-        return self._walks["CTP"].message(port)
+    def message(self, port: Port, step: int) -> Term | None:
+        return self._walks["CTP"].message(port, step)
 
     def check_evidence(self) -> None:
         self._walks["VE"].check_evidence()

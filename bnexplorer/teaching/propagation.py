@@ -77,8 +77,9 @@ class Propagating(Walk):
         self._add("At the pivot", self._marginalise)
         self._add("Normalise", self._normalise)
 
-    def message(self, port: Port) -> Term | None:
-        return self._message(port) if port in self._messages else None
+    def message(self, port: Port, step: int) -> Term | None:
+        sent = self._order[: max(step + 1 - self.chapters.get("Send", 0), 0)]
+        return self._message(port) if port in self._kept or port in sent else None
 
     def _changes(self, evidence: Evidence) -> list[str]:
         held = self._held

@@ -64,8 +64,8 @@ class Walk:
         self.chapters: dict[str, int] = {}
         """The first step of each part."""
 
-    def message(self, port: Port) -> Term | None:
-        """What passes through a port under the current evidence, if this walk knows."""
+    def message(self, port: Port, step: int) -> Term | None:
+        """What a port holds at a step, unless a change of evidence is about to spoil it."""
         return None
 
     def check_evidence(self) -> None:

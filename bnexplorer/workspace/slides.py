@@ -54,7 +54,9 @@ def show_step(
     if numbers:
         table, page = wanted or Wanted()
         term = (
-            walk.message(table) if isinstance(table, tuple) else dict(enumerate(terms)).get(table)
+            walk.message(table, number)
+            if isinstance(table, tuple)
+            else dict(enumerate(terms)).get(table)
         )
         if term is None and wanted:
             yield "This port holds no message for the current findings."

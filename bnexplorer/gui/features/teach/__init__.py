@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QGridLayout, QMenu
 
+from bnexplorer.gui.features.graphs import TABS
 from bnexplorer.gui.features.teach.lessons import LessonBar
 from bnexplorer.gui.features.teach.presenting import Panels, Presentation
 from bnexplorer.gui.shell import Shell
@@ -53,6 +54,9 @@ class Teaching(QObject):
         self._presenting.toggled.connect(self._enable)
         self._enable()
         self.playback.switched.connect(self._switch)
+        shell.gestures.changed.connect(self._yield_to_others)
+        for tab in TABS:
+            shell.actions[tab.replace("&", "")].triggered.connect(self.playback.close)
         # Before the arrangement of the panels is remembered.
         shell.window.closing.connect(self.playback.close)
         shell.window.closing.connect(lambda: self._presenting.setChecked(False))
@@ -89,6 +93,10 @@ class Teaching(QObject):
             shell.gestures.release(self)
             shell.computations.search.release(self)
             shell.canvas.panes[shell.canvas.view].setFocus()
+
+    def _yield_to_others(self) -> None:
+        if self._shell.gestures.top not in (self, None):
+            self.playback.close()
 
     def _enable(self) -> None:
         self._escape.setEnabled(self._walking or self._presenting.isChecked())

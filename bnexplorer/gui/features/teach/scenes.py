@@ -209,7 +209,8 @@ class Setting:
         """None while the layout that it needs is missing."""
         if isinstance(picture, TreePicture):
             return self.tree and TreeStep(self.network, *self.tree, self.display, picture)
-        return self.layout and NetworkStep(self.network, self.layout, self.display, picture)
+        layout = self.layout
+        return NetworkStep(self.network, layout, self.display, picture) if layout else None
 
 
 def camera(scene: Step, room: QSizeF) -> tuple[QPointF, float]:

@@ -1,0 +1,244 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtCore import QPointF
+
+from bnexplorer.gui.features.teach import Teaching
+from bnexplorer.model import Evidence
+from bnexplorer.model.display import format_percent
+from bnexplorer.teaching.frames import PortState
+from bnexplorer.workspace.lessons import lessons
+from tests import oracle
+from tests.gui.user import pick_file
+
+KEYS = ("F6", "F7", "F8", "F9", "Shift+F9")
+
+
+class Lecturer:
+    def __init__(self, user):
+        self.user = user
+        self.teaching = user.window.findChild(Teaching)
+        self.playback, self.player = self.teaching.playback, self.teaching.player
+
+    def wait(self):
+        self.user.settle()
+        self.user.wait_until(lambda: not (self.playback.busy or self.playback.changed.due))
+
+    def press(self, keys):
+        self.user.press(keys)
+        self.wait()
+
+    def click(self, widget, point=None):
+        self.user.click(widget, point)
+        self.wait()
+
+    def click_name(self, name):
+        pane = self.player.stage.panes[0]
+        [box] = pane.step.boxes_of([name])
+        self._click_at(pane, pane.step.rects[box].center() - QPointF(0, 8))
+
+    def click_state(self, name, state):
+        pane = self.player.stage.panes[0]
+        [box] = pane.step.boxes_of([name])
+        [hit] = [hit for hit in pane.step.buttons(box) if hit.state == state]
+        self._click_at(pane, hit.rect.center())
+
+    def click_port(self, port):
+        pane = self.player.stage.panes[1]
+        discs = {p: d for b in range(len(pane.step.rects)) for p, d in pane.step.ports(b).items()}
+        self._click_at(pane, discs[port].center())
+
+    def ports(self, state):
+        ports = self.player.stage.panes[1].step.picture.ports
+        return {port for port in ports if ports[port] is state}
+
+    def words(self):
+        return self.player.caption.toPlainText().strip()
+
+    def numbers(self):
+        return [float(row[-1]) for row in self.player.tables.grid.texts()]
+
+    def look(self):
+        """All that is on show, without the message that may be on its way."""
+        panes = [pane for pane in self.player.stage.panes if pane.isVisible()]
+        for pane in panes:
+            pane._journey.stop()
+        return [pane.grab().toImage() for pane in panes], self.words(), self.numbers()
+
+    def posterior(self):
+        state = self.user.state
+        exact = oracle.posteriors(state.network, state.evidence)[state.target]
+        return pytest.approx(exact, rel=1e-3)
+
+    def _click_at(self, pane, point):
+        self.click(pane, pane.to_widget().map(point).toPoint())
+
+
+@pytest.fixture
+def lecturer(user):
+    lecturer = Lecturer(user)
+    yield lecturer
+    lecturer.playback.close()
+
+
+@pytest.mark.parametrize("keys", KEYS)
+def test_stepping_back_restores_each_picture_and_the_end_is_the_posterior(lecturer, keys):
+    lecturer.press(keys)
+    seen = [lecturer.look()]
+    for _ in range(lecturer.playback.slide.length - 1):
+        lecturer.press("Right")
+        seen.append(lecturer.look())
+    assert len({words for _, words, _ in seen}) == len(seen) > 5
+    if keys != "F8":
+        assert lecturer.numbers() == lecturer.posterior()
+    for earlier in seen[-2::-1]:
+        lecturer.click(lecturer.player.transport.back)
+        assert lecturer.look() == earlier
+
+
+def test_playing_runs_to_the_end_and_the_scrubber_goes_back(lecturer):
+    transport = lecturer.player.transport
+    lecturer.press("F7")
+    transport.speed.setCurrentText("16×")
+    lecturer.press("Space")
+    assert transport.playing
+    lecturer.user.wait_until(lambda: not transport.playing)
+    assert transport.position.text() == "6 of 6"
+    transport.scrubber.setValue(1)
+    lecturer.wait()
+    assert lecturer.words().startswith("Instantiate")
+    lecturer.click(transport.later)
+    lecturer.click(transport.later)
+    assert lecturer.words().startswith("Multiply")
+
+
+def test_a_click_on_a_kept_node_draws_its_trail(lecturer):
+    lecturer.press("F6")
+    lecturer.click_name("X-ray")
+    assert "X-ray ← TB or cancer ← Lung cancer" in lecturer.words()
+    lecturer.click_name("Dyspnoea")
+    assert "Barren" in lecturer.words()
+
+
+def test_the_user_chooses_what_to_sum_out_and_sees_its_cost(lecturer):
+    lecturer.user.open(replace(lecturer.user.state, evidence=Evidence(), target="Dyspnoea"))
+    lecturer.press("F7")
+    lecturer.click_name("Smoker")
+    assert "Summing Smoker" in lecturer.words()
+    joint = oracle.joint(lecturer.user.state.network)
+    assert lecturer.numbers() == pytest.approx(np.einsum(joint, range(8), [3, 4]).ravel())
+    lecturer.click_name("TB or cancer")
+    costs = {name: int(count) for name, count, _ in lecturer.player.tables.tally.texts()}
+    assert costs["Yours"] > costs["Weighted min-fill"]
+    lecturer.click_name("X-ray")
+    assert "X-ray is not among" in lecturer.player.hint.text()
+    lecturer.press("End")
+    assert lecturer.numbers() == lecturer.posterior()
+
+
+def test_a_click_while_building_shows_a_subtree(lecturer):
+    lecturer.press("F8")
+    lecturer.click_name("Bronchitis")
+    step = lecturer.player.stage.panes[1].step
+    assert step.picture.lit == {step.cliques[box] for box in step.boxes_of(["Bronchitis"])}
+    assert len(step.picture.lit_edges) == len(step.picture.lit) - 1 > 0
+
+
+def test_messages_can_be_read_and_survive_all_but_evidence_behind_them(lecturer):
+    lecturer.press("F9")
+    lecturer.press("End")
+    tree, network = lecturer.playback.query.tree, lecturer.user.state.network
+    sent = lecturer.ports(PortState.FRESH)
+    [from_x_ray] = [p for p in sent if p[0] == tree.home[network.index("X-ray")]]
+    lecturer.click_port(from_x_ray)
+    assert lecturer.numbers() == [0.98, 0.05]
+
+    lecturer.click_state("X-ray", "normal")
+    emptied = lecturer.ports(PortState.EMPTIED)
+    assert from_x_ray in emptied and lecturer.ports(PortState.REUSED) == sent - emptied != set()
+    lecturer.click_port(from_x_ray)
+    assert lecturer.player.hint.text() == "That port is empty"
+    lecturer.press("End")
+    assert lecturer.ports(PortState.FRESH) == emptied
+    lecturer.click_port(from_x_ray)
+    assert lecturer.numbers() == [0.02, 0.95]
+
+    lecturer.click_name("Dyspnoea")
+    lecturer.press("End")
+    assert 0 < len(lecturer.ports(PortState.FRESH)) < len(sent)
+    assert lecturer.numbers() == lecturer.posterior()
+
+
+def test_a_change_of_evidence_takes_the_numbers_down(lecturer):
+    lecturer.press("F7")
+    lecturer.press("End")
+    before = lecturer.numbers()
+    lecturer.user.shell.actions["Clear All Findings"].trigger()
+    assert lecturer.playback.slide is None and lecturer.playback.numbers is None
+    lecturer.wait()
+    lecturer.press("End")
+    assert before != lecturer.numbers() == lecturer.posterior()
+
+
+def test_without_a_target_the_first_click_chooses_one(lecturer):
+    lecturer.user.choose("Clear Targets")
+    lecturer.press("F7")
+    assert lecturer.words().startswith("No target")
+    lecturer.click_name("Smoker")
+    lecturer.press("End")
+    assert lecturer.user.state.target == "Smoker" and lecturer.numbers() == lecturer.posterior()
+
+
+def test_presenting_and_walking_give_the_window_back_as_it_was(lecturer):
+    shell = lecturer.user.shell
+
+    def looks():
+        return {title for title, dock in shell.docks.items() if dock.isVisible()}, shell.theme.name
+
+    before = looks()
+    lecturer.press("F11")
+    assert looks() == (set(), "high-contrast")
+    lecturer.press("F9")
+    least = shell.window.minimumSizeHint()
+    assert least.width() <= 1280 and least.height() <= 720
+    lecturer.press("Esc")
+    assert shell.canvas.isVisible() and looks() == (set(), "high-contrast")
+    lecturer.press("Esc")
+    assert looks() == before
+
+
+def test_a_step_and_a_walk_can_be_saved(lecturer, tmp_path):
+    user = lecturer.user
+    lecturer.press("F7")
+    for action, name in (("Step", "step.svg"), ("Walk", "walk.pdf"), ("Walk", "walk.gif")):
+        user.answer_dialogs(pick_file(tmp_path / name))
+        user.choose(f"Save {action}")
+    assert "P(Lung cancer | Smoker)" in (tmp_path / "step.svg").read_text("utf-8")
+    pages = PdfReader(tmp_path / "walk.pdf").pages
+    exact = oracle.posteriors(user.state.network, user.state.evidence)["Lung cancer"][0]
+    assert len(pages) == 6 and f"{exact:.4f}" in pages[-1].extract_text()
+    with Image.open(tmp_path / "walk.gif") as image:
+        assert (image.n_frames, image.size) == (6, (1280, 720))
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.title)
+def test_each_page_of_a_lesson_sets_its_scene_and_quotes_true_numbers(lecturer, lesson):
+    bar, user = lecturer.teaching.lesson_bar, lecturer.user
+    bar.start(lesson)
+    lecturer.wait()
+    for page in lesson.pages:
+        assert bar.text.text() == page.text
+        assert (user.state.evidence.observed, user.state.target) == (page.observations, page.target)
+        assert lecturer.player.isVisible() == bool(page.walk)
+        if page.chapter:
+            slide = lecturer.playback.slide
+            assert slide.number == slide.chapters[page.chapter]
+        for quoted in re.findall(r"([\d.]+) %", page.text):
+            exact = oracle.posteriors(user.state.network, user.state.evidence)[page.target]
+            assert quoted == format_percent(exact[0])
+        lecturer.click(bar.next)
+    assert bar.isHidden()
