@@ -86,6 +86,24 @@ def normalise(state: State, variable: str) -> Edit:
     return Edit(f"normalise {variable}", set_rows(state, variable, rows).state)
 
 
+def balance(state: State, variable: str) -> Edit:
+    """In each unfinished row, keep the entries that were changed and scale the others."""
+    drafts, table = state.drafts.get(variable, {}), state.network.node(variable).table
+    numbers = np.array(list(drafts), dtype=np.intp)
+    typed = np.reshape(list(drafts.values()), (len(drafts), table.shape[1]))
+    others = np.where(typed == table[numbers], typed, 0)
+    room, weight = 1 - (typed - others).sum(axis=1), others.sum(axis=1)
+    able = (room >= -ROW_SUM_TOLERANCE) & (weight > 0)
+    if not able.any():
+        raise InvalidNetwork("Scaling the entries that you did not change cannot make the sum 1.")
+    scale = room[able].clip(0) / weight[able]
+    rows = (typed - others)[able] + others[able] * scale[:, None]
+    state = set_rows(
+        state, variable, dict(zip(numbers[able].tolist(), rows.tolist(), strict=True))
+    ).state
+    return Edit(f"balance {variable}", state)
+
+
 def adopt_table(state: State, variable: str, start: State, result: State) -> Edit:
     """Take over a table that a worker has edited, from `start` to `result`."""
     node = start.network.node(variable)

@@ -34,6 +34,14 @@ def test_ways_to_finish_a_row(state):
         assert not edit.state.drafts
 
 
+def test_balancing_keeps_what_was_typed(state):
+    state = tables.set_rows(state, "c", {0: (0.2, 0.2, 0.6)}).state
+    state = tables.balance(tables.set_entries(state, "c", 0, {0: 0.6}).state, "c").state
+    assert rows(state)[0] == pytest.approx([0.6, 0.1, 0.3])
+    with pytest.raises(InvalidNetwork, match="cannot make the sum 1"):
+        tables.balance(state, "c")
+
+
 def test_what_cannot_be_finished_is_refused(state):
     with pytest.raises(InvalidNetwork, match="more than 1"):
         tables.complement(state, "c", [1], 0)

@@ -131,6 +131,7 @@ def test_deleting_a_node_tells_of_its_findings(user):
     assert "X-ray = abnormal; the finding X-ray = normal in the case 'Ann'" in (
         user.message("edit").text
     )
+    user.shell.workspace.adopt_ordering(user.state.network.variables, user.state.structure)
     user.click(user.message("edit").buttons["Undo"])
     assert user.state == before
 

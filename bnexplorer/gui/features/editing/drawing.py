@@ -66,7 +66,6 @@ class Drawing(QWidget):
         pane.setLayout(column(self))
         pane.installEventFilter(self)
         pane.scene_changed.connect(self.update)
-        shell.workspace.changed.connect(lambda _: self.let_go())
         shell.workspace.selection_changed.connect(self.let_go)
 
     @property
@@ -122,7 +121,8 @@ class Drawing(QWidget):
         if event.button() is not Qt.MouseButton.LeftButton:
             return False
         if kind is QEvent.Type.MouseButtonDblClick:
-            self.double_clicked.emit(point)
+            if not (self.chosen_arc or self._hover(scene, point)):
+                self.double_clicked.emit(point)
             return True
         if kind is QEvent.Type.MouseButtonRelease:
             return self._drop(scene, point)

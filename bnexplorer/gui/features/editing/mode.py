@@ -1,6 +1,7 @@
 """The edit mode: while it is on, the graph's gestures change the network and observe nothing."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, QRectF
@@ -115,7 +116,10 @@ class EditMode:
         self._pane.setFocus()
 
     def _on_change(self, change: Change) -> None:
-        self._shell.banner.dismiss("edit")  # Its Undo would now undo another step.
+        if replace(change.before, ordering=change.after.ordering) != change.after:
+            # More than a better ordering has arrived, so the message's Undo is out of date.
+            self._shell.banner.dismiss("edit")
+            self.drawing.let_go()
         if change.opened:
             self.toggle.setChecked(False)
 

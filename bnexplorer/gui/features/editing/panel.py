@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSplitter,
     QStackedWidget,
+    QToolButton,
     QWidget,
 )
 
@@ -22,6 +23,8 @@ from bnexplorer.gui.widgets import Cell, Grid, column, flat_button, label, row, 
 from bnexplorer.model import Node
 from bnexplorer.model.display import plural
 from bnexplorer.workspace import structure, tables
+from bnexplorer.workspace.commands import Edit
+from bnexplorer.workspace.state import State
 
 _PAUSE_MS = 1500
 _FORM_WIDTH = 170
@@ -192,21 +195,21 @@ class TableEditor(QWidget):
         self.caption = label(role="heading")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.next = flat_button("Next", "Go to the next unfinished row", self._go_to_draft)
-        self.normalise = flat_button(
-            "Normalise",
-            "Scale the unfinished rows to sum to 1",
-            lambda: apply(shell, tables.normalise, self._variable),
+        self.revert = self._tool(
+            "Revert", "Go back to the last valid numbers", tables.discard_drafts
         )
-        self.revert = flat_button(
-            "Revert",
-            "Put the unfinished rows back to their last valid numbers",
-            lambda: apply(shell, tables.discard_drafts, self._variable),
+        self.balance = self._tool(
+            "Balance", "Keep the entries that you changed, and scale the others", tables.balance
+        )
+        self.normalise = self._tool(
+            "Normalise", "Scale the unfinished rows to sum to 1", tables.normalise
         )
         self.copy = flat_button("Copy", "Copy the table with its headers", self.grid.copy_table)
         self.paste = flat_button("Paste", "Paste numbers from a spreadsheet", self.grid.paste)
-        tools = row(self.caption, self.next, self.revert, self.normalise, self.copy, self.paste)
+        buttons = self.next, self.revert, self.balance, self.normalise, self.copy, self.paste
+        tools = row(self.caption, *buttons, spacing=0)
         tools.setStretch(0, 1)
-        for button in (self.next, self.revert, self.normalise, self.copy, self.paste):
+        for button in buttons:
             button.pressed.connect(self.grid.field.finish)  # A click on one takes no focus.
         self.setLayout(column(tools, self.grid, margin=8))
 
@@ -215,15 +218,18 @@ class TableEditor(QWidget):
         self.grid.show_table(self._variable)
         count = len(self._shell.state.drafts.get(self._variable, ()))
         self.normalise.setEnabled(count > 0)
-        self.next.setVisible(count > 0)
-        self.revert.setVisible(count > 0)
+        for button in (self.next, self.revert, self.balance):
+            button.setVisible(count > 0)
         set_role(self.caption, "error" if count else "heading")
         if count:
-            self.caption.setText(f"Not in use: {plural(count, 'row')} whose sum is not 1")
+            self.caption.setText(plural(count, "unfinished row"))
         elif node:
             caption = table_caption(node)
             short = len(caption) <= _LONGEST_CAPTION
             self.caption.setText(caption if short else plural(len(node.table), "row"))
+
+    def _tool(self, text: str, tip: str, command: Callable[[State, str], Edit]) -> QToolButton:
+        return flat_button(text, tip, lambda: apply(self._shell, command, self._variable))
 
     def _go_to_draft(self) -> None:
         rows, here = (
