@@ -28,7 +28,7 @@ from bnexplorer.gui.dialogs import ask_where_to_save
 from bnexplorer.gui.experiment import plots
 from bnexplorer.gui.experiment.figures import FIGURES, Figure, save_figure
 from bnexplorer.gui.experiment.form import SettingsForm
-from bnexplorer.gui.features.pictures import KINDS
+from bnexplorer.gui.export import KINDS
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, label, row
 from bnexplorer.model import BNExplorerError, Network

@@ -29,6 +29,7 @@ _NATURAL_PAGE = 1100
 """On a wider figure the legend and caption grow, to stay legible when it is shrunk to a page."""
 _MOST_LISTED = 40
 _PRINT_DPI = 300
+_LEAST_TEXT_PIXELS = 7
 
 
 class Paper(NamedTuple):
@@ -75,7 +76,8 @@ def save_picture(subject: Subject, style: Style, path: str | Path) -> str:
 def encode_picture(subject: Subject, style: Style, suffix: str) -> tuple[bytes, str]:
     plate = compose(subject.finish(style.probabilities), style)
     checkpoint("Drawing")
-    return encode(plate.drawing, suffix, _scale(style)), _warning(plate, subject, style)
+    data, warning = encode(plate.drawing, suffix, _scale(style)), _warning(plate, subject, style)
+    return data, warning or (_coarseness(plate, style) if suffix == ".png" else "")
 
 
 def preview_picture(subject: Subject, style: Style, pixels: int) -> Preview:
@@ -83,15 +85,16 @@ def preview_picture(subject: Subject, style: Style, pixels: int) -> Preview:
     plate = compose(subject.finish(style.probabilities), style)
     width, height = plate.drawing.size.width(), plate.drawing.size.height()
     facts = [f"{width / MM:,.0f} × {height / MM:,.0f} mm", f"text {plate.points:.1f} pt"]
-    refusal = ""
+    warning, refusal = _warning(plate, subject, style), ""
     try:
         bitmap = bitmap_size(plate.drawing, _scale(style))
         facts.append(f"as PNG {bitmap.width():,} × {bitmap.height():,} pixels")
+        warning = warning or _coarseness(plate, style)
     except BNExplorerError as error:
         refusal = str(error)
     checkpoint()
     png = encode(plate.drawing, ".png", pixels / max(width, height))
-    return Preview(png, "  ·  ".join(facts), _warning(plate, subject, style), refusal)
+    return Preview(png, "  ·  ".join(facts), warning, refusal)
 
 
 def compose(figure: Figure, style: Style, paper: Paper | None = None) -> Plate:
@@ -163,7 +166,17 @@ def _caption(figure: Figure, style: Style, shown: frozenset[str]) -> str:
         sentences.append(f"Showing {len(shown):,} of {plural(len(network.nodes), 'variable')}.")
     if style.probabilities and figure.view is not View.CLIQUES:
         sentences.append("Numbers are percentages.")
+        if display.explanation:
+            sentences.append("The boxed states are the most probable explanation.")
     return " ".join(sentences)
+
+
+def _coarseness(plate: Plate, style: Style) -> str:
+    scale = bitmap_size(plate.drawing, _scale(style)).width() / plate.drawing.size.width()
+    if (pixels := round(plate.points * _POINT * scale)) >= _LEAST_TEXT_PIXELS:
+        return ""
+    height = plural(pixels, "pixel")
+    return f"As PNG the text is {height} high, too small to read. SVG and PDF stay sharp."
 
 
 def _warning(plate: Plate, subject: Subject, style: Style) -> str:

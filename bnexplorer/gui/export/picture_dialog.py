@@ -1,7 +1,9 @@
 """The choices for a picture, beside a preview of the result."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QRectF, QSettings, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
@@ -36,7 +38,11 @@ _WIDTHS = {
 }
 _COLOURS = {colours.title(): colours for colours in Colours}
 _RESOLUTIONS = {"Automatic": None} | {f"{dpi} dpi": dpi for dpi in (96, 150, 300, 600, 1200)}
-_MENUS = {"width": _WIDTHS, "colours": _COLOURS, "dpi": _RESOLUTIONS}
+_MENUS: dict[str, Mapping[str, object]] = {
+    "width": _WIDTHS,
+    "colours": _COLOURS,
+    "dpi": _RESOLUTIONS,
+}
 _SWITCHES = {
     "probabilities": "States and &probabilities",
     "legend": "&Legend",
@@ -48,15 +54,13 @@ _PREVIEW_PIXELS = 1600
 
 def stored_style(settings: QSettings) -> Style:
     """The style of the last picture."""
-    style = Style()
+    choices: dict[str, Any] = {}
     for name, options in _MENUS.items():
-        if (text := settings.value(f"picture/{name}")) in list(options):
-            style = replace(style, **{name: options[text]})
+        if (text := str(settings.value(f"picture/{name}"))) in options:
+            choices[name] = options[text]
     for name in _SWITCHES:
-        style = replace(
-            style, **{name: settings.value(f"picture/{name}", getattr(style, name), bool)}
-        )
-    return style
+        choices[name] = settings.value(f"picture/{name}", getattr(Style, name), bool)
+    return Style(**choices)
 
 
 def whole_subject(shell: Shell, view: View | None = None) -> Subject:
@@ -145,10 +149,9 @@ class PictureDialog(QDialog):
         self._redraw()
 
     def chosen_style(self) -> Style:
-        style = Style()
-        for name, options in _MENUS.items():
-            style = replace(style, **{name: options[self.menus[name].currentText()]})
-        return replace(style, **{name: box.isChecked() for name, box in self.switches.items()})
+        choices: dict[str, Any] = {name: box.isChecked() for name, box in self.switches.items()}
+        choices |= {name: _MENUS[name][menu.currentText()] for name, menu in self.menus.items()}
+        return Style(**choices)
 
     def subject(self) -> Subject:
         subject, part = whole_subject(self._shell, self._view()), self.part.currentText()

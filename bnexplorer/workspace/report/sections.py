@@ -174,17 +174,17 @@ class _Author:
             f"{len(relevance.kept):,} of {plural(len(network.nodes), 'variable')} are kept. "
             "Removing the others changes no target's posterior."
         )
-        for names, kind in (
-            (relevance.barren, "barren variable"),
-            (relevance.separated, "m-separated variable"),
-            (relevance.idle_findings - relevance.targets, "idle finding"),
-        ):
-            if ordered := sorted(names, key=network.index):
-                reason = relevance.reason(ordered[0])
-                yield Facts([(plural(len(ordered), kind), f"{', '.join(ordered)}\n{reason}")])
         if relevance.barren or relevance.separated:
             few = len(relevance.kept) <= _MOST_CARDS
             yield Graph("dag", "The part of the network that is kept.", Part.RELEVANT, few)
+        for names, kind in (
+            (relevance.separated, "m-separated variable"),
+            (relevance.idle_findings - relevance.targets, "idle finding"),
+            (relevance.barren, "barren variable"),
+        ):
+            if ordered := sorted(names, key=network.index):
+                reason = relevance.reason(ordered[0])
+                yield Facts([(plural(len(ordered), kind), reason), ("", ", ".join(ordered))])
 
     def graphs(self) -> Iterator[Block]:
         few = len(self._state.network.nodes) <= _MOST_CARDS

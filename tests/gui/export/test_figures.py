@@ -104,6 +104,7 @@ def test_small_text_is_warned_of_and_names_alone_are_larger(tmp_path):
     assert "too small to read" in save_figure(network, path, width="page")
     assert not save_figure(network, path, width="page", probabilities=False)
     assert sorted(svg_texts(path)) == sorted(network.variables)
+    assert "4 pixels high" in save_figure(NETWORK, tmp_path / "a.png", dpi=35)
 
 
 @pytest.mark.parametrize("width", Width)

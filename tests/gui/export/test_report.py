@@ -58,7 +58,7 @@ def test_html_has_every_section_with_the_right_numbers(tmp_path):
     assert sections["posteriors"][5:9] == ["rain", "yes", "20.0 %", posterior]
     assert sections["findings"][-4:] == ["wet = yes", "20.0 %", "+49.2", "49.2"]
     assert "|".join(["rain", "yes", posterior, dry, "–"]) in "|".join(sections["cases"])
-    assert any(text.startswith(f"{ODD}\nBarren") for text in sections["pruning"])
+    assert sections["pruning"][-3::2] == ["1 barren variable", ODD]
     assert {ODD, "肺炎", RAIN_GIVEN_WET, "6 cells"} <= set(sections["graphs"])
     assert "The two engines agree" in sections["engines"][-1]
 

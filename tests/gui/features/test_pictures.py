@@ -133,6 +133,7 @@ def test_posteriors_copy_at_full_precision(user):
 
 def test_the_timing_table_and_plot_are_saved(user, tmp_path):
     panel = user.panel("VE against CTP")
+    user.click_state("Smoker", "yes")
     user.answer_dialogs(pick_file(tmp_path / "a.tex"))
     choose_from_context_menu(panel.grid.viewport(), "Save Table…")
     assert (tmp_path / "a.tex").read_text("utf-8").count("\\\\\n") == 3
