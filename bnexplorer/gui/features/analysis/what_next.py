@@ -91,6 +91,7 @@ class WhatNextPage(OutcomePage[Outlook]):
         if column == OBSERVE_COLUMN and self.live.result:
             finding = Observed(network.states(self._candidate)[state])
             self.shell.do(commands.enter_finding, self._candidate, finding)
+            self.grid.setFocus()  # The outcomes are about to be hidden.
             self.grid.clearSelection()
 
 

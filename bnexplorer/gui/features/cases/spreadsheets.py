@@ -57,6 +57,7 @@ def add_actions(shell: Shell) -> None:
         tip="Write the targets' posteriors for each named case, as CSV",
         enabled=lambda: shell.state.cases,
     )
+    shell.workspace.changed.connect(lambda _: _retire_notes(shell))
 
 
 def paste(shell: Shell) -> None:
@@ -140,6 +141,12 @@ def _report(shell: Shell, text: str, points: Sequence[str], error: bool = False)
     short = shorten(whole, LONGEST_MESSAGE, placeholder="…")
     more = {"Show all": partial(tell, shell, text, points)} if short != whole else {}
     shell.banner.say(ACTIVITY, short, more, error=error)
+
+
+def _retire_notes(shell: Shell) -> None:
+    """Notes go when the work moves on. Problems stay until they are dismissed."""
+    if (message := shell.banner.messages.get(ACTIVITY)) and not message.error:
+        shell.banner.dismiss(ACTIVITY)
 
 
 def _choose_file(shell: Shell, title: str) -> Path | None:
