@@ -71,13 +71,15 @@ class PosteriorsPanel(QWidget):
         rows = [Row(variable, (Cell(title, bold=True), Cell(), Cell(), pin))]
         for at, value in enumerate(state.network.states(variable)):
             prior, posterior = _entry(priors, at), _entry(posteriors, at)
-            cells = (Cell(value), Cell(), self._number(prior, theme.muted), self._number(posterior))
+            numbers = self._number(priors, at, theme.muted), self._number(posteriors, at)
+            cells = (Cell(value), Cell(), *numbers)
             rows.append(Row(variable, cells, value, prior, posterior))
         return rows
 
-    def _number(self, probability: float | None, colour: str = "") -> Cell:
-        if probability is None:
-            return Cell("…" if self.shell.answers.pending else "–", self.shell.theme.muted)
+    def _number(self, belief: Belief | None, at: int, colour: str = "") -> Cell:
+        if (probability := _entry(belief, at)) is None:
+            coming = belief is None and self.shell.answers.pending
+            return Cell("…" if coming else "–", self.shell.theme.muted)
         return Cell(
             f"{format_percent(probability)} %", colour, tip=format_probability(probability, 6)
         )

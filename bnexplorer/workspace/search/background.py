@@ -53,6 +53,7 @@ class BackgroundSearch:
         self._swapped_at = 0.0
         self._holders: set[object] = set()
         workspace.changed.connect(self._on_change)
+        workspace.saved.connect(self._on_saved)
         for lane in lanes.values():
             self.make_way_for(lane)
 
@@ -145,6 +146,10 @@ class BackgroundSearch:
                 self.start(asked_for=False)
         if change.touches("structure", "ordering"):
             self.changed.emit()
+
+    def _on_saved(self) -> None:
+        self._swapped_in -= {self._ordering}
+        self.changed.emit()
 
     def _begin(self, by_rule: bool, asked_for: bool) -> None:
         self._pause()

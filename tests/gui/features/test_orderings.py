@@ -65,6 +65,22 @@ def test_a_saved_ordering_stays_and_is_compared(user):
     assert row_of(panel, "in use", USE_COLUMN) == row_of(panel, "The workspace's own") > 0
 
 
+def test_saving_settles_the_tree_that_was_swapped_in(user, search, tmp_path):
+    user.open(NETWORK)
+    assert user.state.ordering and search.automatic
+    user.shell.workspace.mark_saved(user.state, tmp_path / "saved.bnx", None)
+    assert not search.automatic
+
+
+def test_a_target_is_timed_where_the_whole_tree_is_out_of_reach(user):
+    network = generate(Recipe(150, 4, 4))
+    user.shell.workspace.open(replace(State.of(network), target="Risk 1"), "hard")
+    timing = user.shell.docks["VE against CTP"].reveal()
+    user.wait_until(timing.verdict.text)
+    assert timing.verdict.text() == "Only VE fits in memory."
+    assert user.shell.answers.posteriors["Risk 1"] == pytest.approx(network.node("Risk 1").table[0])
+
+
 def test_a_chosen_tree_is_kept_undone_and_given_back(user):
     user.open(NETWORK)
     found, panel = user.state.ordering, user.panel("Orderings")

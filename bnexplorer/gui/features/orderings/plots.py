@@ -26,6 +26,7 @@ class CostPlot(Plot):
             y_format=lambda seconds: format_seconds(seconds) if seconds else "0",
         )
         self.setAccessibleName("Cost of the search")
+        self.setToolTip("Search time, the predicted time of all the queries, and their sum")
 
     def draw(self) -> None:
         if not self.course:
@@ -38,7 +39,7 @@ class CostPlot(Plot):
         # The sum's dip shows best on a linear axis, for as long as it stays in sight.
         log = self.y_axis.log = max(total) > _LINEAR_RANGE * min(total)
         self.line(numbers, search, theme.muted, "Search", dashed=True, marks=lone)
-        self.line(numbers, compute, theme.observed, "Predicted compute", marks=lone)
+        self.line(numbers, compute, theme.observed, "Compute", marks=lone)
         self.line(numbers, total, theme.accent, "Sum", marks=lone)
         top = max(total) * ((max(total) / search[0]) ** 0.12 if log else 1.15)
         right = max(numbers[-1], 10)

@@ -53,6 +53,10 @@ class HistoryPlot(Plot):
         self.item.setYRange(min(known, default=-4) - 0.3, max(known, default=-3) + 0.3, padding=0)
 
 
+def _timed(race: Race) -> bool:
+    return isinstance(race.ve, Lap) or isinstance(race.ctp, Lap)
+
+
 class TimingPanel(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -90,7 +94,7 @@ class TimingPanel(QWidget):
         race, theme = self._race.result, self._shell.theme
         if race and not (self.plot.races and self.plot.races[-1] is race):
             self.plot.add(race)
-            self._crowded = self._shell.answers.pending
+            self._crowded = self._shell.answers.pending and _timed(race)
         blank = ["…"] * len(summary.MEASURES)
         ve, ctp = summary.measures(race) if race else (blank, blank)
         rows = [
@@ -105,8 +109,8 @@ class TimingPanel(QWidget):
             self.grid.sheet = partial(Sheet, headers, [])
         self.grid.placeholder = self._why_empty()
         self.grid.fill(headers, shown, lambda r, c: rows[r][c], text_columns=len(headers))
-        self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "Memory", None)
-        self.plot.setVisible(bool(self.plot.races) or self._race.pending)
+        self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "0.0e+00 B", None)
+        self.plot.setVisible(any(map(_timed, self.plot.races)) or self._race.pending)
         self.verdict.setText(summary.verdict(race) if race else "")
         self.verdict.setVisible(race is not None)
         tree, ordered = self._shell.computations.search.in_use, self._shell.state.ordering

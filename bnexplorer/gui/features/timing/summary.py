@@ -70,7 +70,7 @@ def orderings(ordered: bool, tree: Tree | None) -> str:
 def compilation(race: Race, search_seconds: float = 0) -> str:
     """The one-off cost of the tree, its search included, and when it would pay for itself."""
     if isinstance(race.ctp, TooLarge):
-        return "CTP needs the whole tree, while VE works on the pruned network."
+        return "CTP needs the whole tree, and VE only the pruned network."
     work = "Searching and compiling" if search_seconds else "Compiling"
     seconds = race.compile_seconds + search_seconds
     text = f"{work} took {format_seconds(seconds)}, once"
