@@ -15,6 +15,7 @@ GESTURES = {
     "Drag the background": "pan; the wheel zooms",
     "Right-click": "everything that can be done with a node",
     "Point at a pruned node": "see why it is pruned",
+    "Click Edit": "double-click to add a node, and drag from its dot to draw an arc",
 }
 
 
