@@ -40,8 +40,11 @@ def read(text: str) -> Document:
     file = _validated(_parsed(text))
     if sum(len(v.table) * len(v.states) for v in file.variables) > MAX_ENTRIES:
         raise FormatError(f"The tables pass the limit of {format_count(MAX_ENTRIES)} entries.")
-    nodes = [_node(variable) for variable in file.variables]
-    bare = Network(nodes)
+    return document_of(file, Network(map(_node, file.variables)))
+
+
+def document_of(file: schema.File, bare: Network) -> Document:
+    """The file's work on a network of its variables. Raises unless all of it fits them."""
     cases = [
         Case(case.name, _evidence(bare, case.findings, f"the case {case.name!r}"))
         for case in file.cases
@@ -55,7 +58,7 @@ def read(text: str) -> Document:
         if file.ordering is not None:
             bare.permutation(file.ordering)
     return Document(
-        Network(nodes, name=file.name, description=file.description, cases=cases),
+        Network(bare.nodes, name=file.name, description=file.description, cases=cases),
         evidence=_evidence(bare, file.findings, "the findings"),
         target=file.target,
         pinned=file.pinned,

@@ -59,7 +59,7 @@ class Case(Record, frozen=True):
 class UnfinishedRow(Line, frozen=True):
     row: int
     """Counted from 1, as in every message."""
-    entries: tuple[Weight, ...]
+    entries: tuple[Number, ...]
 
 
 class Variable(Record, frozen=True, kw_only=True):

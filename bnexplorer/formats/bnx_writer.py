@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from bnexplorer.formats import bnx_schema as schema
+from bnexplorer.formats.bnx import document_of
 from bnexplorer.formats.document import Document
 from bnexplorer.formats.limits import MAX_ENTRIES, MAX_FILE_BYTES
 from bnexplorer.model import Evidence, FormatError, Likelihood, Node, Observed, RuledOut, Table
@@ -40,10 +41,11 @@ def write(document: Document) -> str:
         ordering=document.ordering,
         view=document.view,
     )
+    document_of(file, network)
     try:
         text = "".join(_pieces(file, "\n")) + "\n"
     except ValueError:
-        raise FormatError("A workspace file cannot hold a position that is not finite.") from None
+        raise FormatError("A workspace file cannot hold a number that is not finite.") from None
     # Half a surrogate pair has no UTF-8, but the escape that stands in for it is valid JSON.
     data = text.encode(errors="backslashreplace")
     if len(data) > MAX_FILE_BYTES:

@@ -31,9 +31,7 @@ def run(path: Path | None = None) -> int:
     app.setApplicationDisplayName("BN Explorer")
     app.setDesktopFileName("bnexplorer")
     app.setWindowIcon(QIcon(str(files("bnexplorer.resources") / "bnexplorer.svg")))
-    shell = build_shell(
-        QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "bnexplorer", "window")
-    )
+    shell = build_shell(QSettings("bnexplorer", "window"))
     Recovery(shell, user_state_path("bnexplorer", appauthor=False) / "recovery")
     window, room = shell.window, shell.window.screen().availableSize()
     if window.width() > room.width() or window.height() > room.height():

@@ -53,6 +53,8 @@ class Change:
     after: State
     opened: bool = False
     """Whether another document has replaced the old one, along with its history."""
+    unasked: bool = False
+    """Whether it is none of the user's doing, as when a better ordering has been found."""
 
     def touches(self, *fields: str) -> bool:
         """Whether any of these attributes of the state differs."""

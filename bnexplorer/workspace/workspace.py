@@ -140,7 +140,7 @@ class Workspace:
                     step = replace(step, state=replace(then, ordering=ordering))
                 history.append(step)
         self._adopted.add(ordering)
-        self._become(replace(now, ordering=ordering))
+        self._become(replace(now, ordering=ordering), unasked=True)
 
     @property
     def undo_label(self) -> str | None:
@@ -173,8 +173,8 @@ class Workspace:
             sink.append(_Step.between(step.label, self._state, step.state))
             self._become(step.state)
 
-    def _become(self, state: State, opened: bool = False) -> None:
-        change, selected = Change(self._state, state, opened), self._selection
+    def _become(self, state: State, opened: bool = False, unasked: bool = False) -> None:
+        change, selected = Change(self._state, state, opened, unasked), self._selection
         self._state = state
         # Listeners must never see a selected variable that the network lacks.
         self._selection = () if opened else tuple(v for v in selected if v in state.network)

@@ -147,6 +147,8 @@ def test_what_could_not_be_opened_again_is_not_written(monkeypatch):
     document = load_document(VERSION_1)
     with pytest.raises(FormatError, match="not finite"):
         bnx_writer.write(replace(document, positions={"Rain": (np.nan, 0)}))
+    with pytest.raises(FormatError, match="no variable 'Snow'"):
+        bnx_writer.write(replace(document, target="Snow"))
     monkeypatch.setattr(bnx_writer, "MAX_FILE_BYTES", 1000)
     with pytest.raises(FormatError, match="up to 1 kB"):
         bnx_writer.write(document)

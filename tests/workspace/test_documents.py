@@ -153,5 +153,5 @@ def test_commands_ask_the_saved_question_and_say_so(path):
 def test_convert_keeps_everything_or_says_what_it_does_not(path):
     copy, uai = path.with_name("copy.bnx"), path.with_suffix(".uai")
     assert run("convert", path, copy).stderr == "" and copy.read_text("utf-8") == TEXT
-    assert "Not kept: Only a workspace (.bnx) can hold the notes." in run("convert", path, uai).stderr
+    assert "Only a workspace (.bnx) can hold the notes" in run("convert", path, uai).stderr
     assert load(uai).sizes == load(path).sizes

@@ -59,7 +59,7 @@ class Recovery:
             self._latest = self._disk.submit(self._backup.write, *work)
             self._latest.add_done_callback(lambda done: shell.loop.post(partial(self._tell, done)))
         else:
-            self._latest = self._disk.submit(self._backup.remove)
+            self._disk.submit(self._backup.remove)
 
     def _tell(self, writing: Future[None]) -> None:
         if writing.cancelled():
