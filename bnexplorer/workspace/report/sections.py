@@ -22,6 +22,7 @@ from bnexplorer.workspace.style import Part
 _CASES_ACROSS = 5
 _MOST_CARDS = 20
 """With more variables, only the DAG repeats their numbers, so that the names stay legible."""
+_MOST_LINES = 12
 _MOST_DIFFERENCES = 15
 
 
@@ -103,8 +104,10 @@ class _Author:
         if not evidence:
             yield "There are no findings."
             return
-        log10 = self._log10_evidence()
-        yield Facts([("Findings", ";  ".join(evidence.describe())), *log10])
+        between = "\n" if len(evidence) <= _MOST_LINES else ";  "
+        yield Facts(
+            [("Findings", between.join(evidence.describe())), *self._evidence_probability()]
+        )
         if any(isinstance(finding, Likelihood) for finding in evidence.values()):
             yield "A finding with ~ is a likelihood for each state. P(e) scales with its weights."
 
@@ -170,11 +173,14 @@ class _Author:
     def pruning(self) -> Iterator[Block]:
         network, relevance = self._state.network, self._state.relevance
         assert relevance is not None
-        yield (
-            f"{len(relevance.kept):,} of {plural(len(network.nodes), 'variable')} are kept. "
-            "Removing the others changes no target's posterior."
-        )
-        if relevance.barren or relevance.separated:
+        pruned = len(network.nodes) - len(relevance.kept)
+        if not pruned:
+            yield "No variable can be pruned for this question."
+        else:
+            yield (
+                f"Pruning removes {pruned:,} of {plural(len(network.nodes), 'variable')}, "
+                "which changes no target's posterior."
+            )
             few = len(relevance.kept) <= _MOST_CARDS
             yield Graph("dag", "The part of the network that is kept.", Part.RELEVANT, few)
         for names, kind in (
@@ -236,7 +242,7 @@ class _Author:
     def _on_disk(self) -> tuple[State, str] | None:
         return origin.read_if_unchanged(self._state, self._brief.source)
 
-    def _log10_evidence(self) -> list[tuple[str, str]]:
+    def _evidence_probability(self) -> list[tuple[str, str]]:
         try:
             log10 = self._inference.log10_evidence()
         except TooLarge as error:
