@@ -92,7 +92,7 @@ class Recovery:
             backup, name = next(iter(abandoned.items()))
             text = f"BN Explorer stopped with unsaved work on {name}."
             if len(abandoned) > 1:
-                text += f" File ▸ Recover Unsaved Work lists all {len(abandoned)}."
+                text += f" File > Recover Unsaved Work lists all {len(abandoned)}."
             buttons = {
                 "Recover": partial(self._recover, backup),
                 "Discard…": partial(self._discard, backup, name),

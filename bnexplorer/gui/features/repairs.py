@@ -24,6 +24,8 @@ def install(shell: Shell) -> None:
     reminder.hide()
 
     def on_change(change: Change) -> None:
+        if change.unasked:
+            return
         count = len(change.after.network.repairs)
         reminder.setText(plural(count, "repair"))
         reminder.setVisible(count > 0)
