@@ -26,7 +26,7 @@ _TOGGLES = {
 def install(shell: Shell) -> None:
     views = shell.canvas
     shell.add_toggle("View/graph", "Compact &Nodes", views.set_compact, tip="Names without bars")
-    shell.add_toggle("View/graph", "M&inimap", views.set_minimap_visible, on=True)
+    shell.add_toggle("View/graph", "Minimap", views.set_minimap_visible, on=True)
     # A graph is drawn, and fitted, only when it is first shown.
     waiting: dict[Graph, Camera | None] = {}
 
