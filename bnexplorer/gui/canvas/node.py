@@ -12,7 +12,7 @@ from bnexplorer.gui.canvas.ink import RADIUS, Detail, Ink, text_width, tone
 from bnexplorer.gui.canvas.scene import Hit, Part
 from bnexplorer.gui.theme import mix
 from bnexplorer.model import Likelihood, Node, Observed, RuledOut, TooLarge
-from bnexplorer.model.display import format_percent
+from bnexplorer.model.display import format_bytes, format_percent
 
 COMPACT_HEIGHT = 46
 _INSET = 8
@@ -97,7 +97,8 @@ class Card:
         name, states, theme = self.node.name, self.node.states, ink.theme
         role, finding = display.role(name), display.evidence.get(name)
         posterior = display.posterior(name)
-        costly = isinstance(display.posteriors.get(name), TooLarge) and finding is None
+        belief = display.posteriors.get(name)
+        costly = belief if isinstance(belief, TooLarge) and finding is None else None
         room = body.width() - 2 * _INSET - _NUMBER
         label = min(max(text_width(states[s], 11, True) for s in self.rows) + 5, room - 24)
         left = body.left() + _INSET
@@ -126,6 +127,9 @@ class Card:
         if costly:
             note = QRectF(left + label, body.top() + PADDING, room - label + _NUMBER, ROW)
             ink.text(note, "too costly", theme.danger, 11, align=1)
+            if len(self.rows) > 1:
+                size = format_bytes(costly.needed)
+                ink.text(note.translated(0, ROW), size, theme.muted, 11, align=1)
         if hidden := len(states) - len(self.rows):
             last = self.row_rect(len(self.rows)).adjusted(_INSET - 3, 0, 4 - _INSET, 0)
             ink.text(last, f"{hidden:,} more…", theme.muted, 11)

@@ -76,7 +76,8 @@ def test_a_target_is_timed_where_the_whole_tree_is_out_of_reach(user):
     network = generate(Recipe(150, 4, 4))
     user.shell.workspace.open(replace(State.of(network), target="Risk 1"), "hard")
     timing = user.shell.docks["VE against CTP"].reveal()
-    user.wait_until(timing.verdict.text)
+    race = user.shell.computations.race
+    user.wait_until(lambda: race.result and not race.changed.due)
     assert timing.verdict.text() == "Only VE fits in memory."
     assert user.shell.answers.posteriors["Risk 1"] == pytest.approx(network.node("Risk 1").table[0])
 
