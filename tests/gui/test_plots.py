@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from bnexplorer.gui.plots import Plot, round_exponents, round_values
+from bnexplorer.gui.axis import round_exponents, round_values
+from bnexplorer.gui.plots import Plot
 from bnexplorer.gui.theme import DARK
 from bnexplorer.model.display import format_seconds
 
