@@ -86,7 +86,7 @@ class Building(Walk):
             focus=self._named(near | {v}),
         )
         verdict = "a maximal clique" if near | {v} in self._numbers else "inside an earlier clique"
-        formula = f"{self._set(near | {v})} is {verdict}"
+        formula = f"{self._notation.set_of(near | {v})} is {verdict}"
         caption = Caption("Triangulate", f"Eliminating {name} {effect}.", formula)
         return self._moment(caption, [picture], i + 1)
 
@@ -103,7 +103,7 @@ class Building(Walk):
             focus=frozenset([c]),
         )
         caption = Caption(
-            "Collect the cliques", sentence, f"{clique_name(c)} = {self._set(clique)}"
+            "Collect the cliques", sentence, f"{clique_name(c)} = {self._notation.set_of(clique)}"
         )
         return self._beside(caption, clique, picture)
 
@@ -115,7 +115,7 @@ class Building(Walk):
             if shared
             else f"{pair} share nothing, and are joined only to make one tree."
         )
-        formula = f"{clique_name(a)} ∩ {clique_name(b)} = {self._set(shared)}"
+        formula = f"{clique_name(a)} ∩ {clique_name(b)} = {self._notation.set_of(shared)}"
         picture = TreePicture(
             lit=frozenset(edge),
             unjoined=frozenset(self._tree.edges[e + 1 :]),
@@ -175,6 +175,3 @@ class Building(Walk):
 
     def _table(self, v: int) -> Term:
         return self._notation.source(self._findings.table(v))
-
-    def _set(self, variables: frozenset[int]) -> str:
-        return escape(f"{{{arguments(self._notation.names(variables))}}}")

@@ -44,7 +44,8 @@ def clique_name(clique: int) -> str:
 
 
 def product_of(terms: Sequence[Term]) -> str:
-    shown = [escape(term.name) for term in terms[:_MOST_TERMS]]
+    """A line may break between the factors, but not inside one."""
+    shown = [escape(term.name).replace(" ", "&nbsp;") for term in terms[:_MOST_TERMS]]
     if rest := len(terms) - len(shown):
         shown.append(f"… ({plural(rest, 'more factor')})")
     return " · ".join(shown) or "1"
@@ -85,6 +86,9 @@ class Notation:
     def normalisation(self, target: int, term: Term) -> str:
         name = escape(term.name)
         return f"{escape(self.query(target))} = {name} / {self.sum_over([target])}{name}"
+
+    def set_of(self, variables: Iterable[int]) -> str:
+        return escape(f"{{{arguments(self.names(variables))}}}")
 
     def sum_over(self, variables: Iterable[int]) -> str:
         names = arguments(self.names(variables))

@@ -129,8 +129,8 @@ class Propagating(Walk):
             f"{clique_name(pivot)}, a smallest clique that holds {target}, is the pivot, "
             "and collects a message from each neighbour."
         )
-        members = arguments(self._notation.names(self._tree.cliques[pivot]))
-        formula = escape(f"{target} ∈ {clique_name(pivot)} = {{{members}}}")
+        members = self._notation.set_of(self._tree.cliques[pivot])
+        formula = f"{escape(target)} ∈ {clique_name(pivot)} = {members}"
         return self._moment(Caption("The pivot", sentence, formula), self._at_pivot(0))
 
     def _reuse(self) -> Moment:

@@ -1,6 +1,5 @@
 """The walk through pruning: section 3.2 of Zhang (1998)."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -65,11 +64,9 @@ class Pruning(Walk):
         self._engine.log_evidence()
 
     def _question(self) -> Moment:
-        given = listed(self._evidence.describe()) if self._evidence else "no findings"
-        sentence = f"We want {self._target} given {given}, and will drop all that cannot matter."
-        formula = escape(f"P({self._target} | {arguments(self._evidence.describe())})")
-        formula = formula if self._evidence else escape(self._notation.query(self._x))
-        return _moment("The question", sentence, formula, NetworkPicture())
+        given = f" given {listed(self._evidence.describe())}" if self._evidence else ""
+        sentence = f"We want {self._target}{given}, and will drop all that cannot matter."
+        return _moment("The question", sentence, self._given(self._evidence), NetworkPicture())
 
     def _ancestors(self) -> Moment:
         sentence = (
@@ -77,8 +74,8 @@ class Pruning(Walk):
             f"{plural(len(self.network.nodes), 'variable')}"
             + (", and the rest are barren." if self._waves else ", so nothing is barren.")
         )
-        roots = self._set(self._findings.informed | {self._x})
-        formula = f"an({roots}) = {self._set(self._ancestral)}"
+        roots = self._notation.set_of(self._findings.informed | {self._x})
+        formula = f"an({roots}) = {self._notation.set_of(self._ancestral)}"
         picture = NetworkPicture(lit=self._named(self._ancestral))
         return _moment("The ancestral set", sentence, formula, picture)
 
@@ -121,7 +118,9 @@ class Pruning(Walk):
             else "Nothing is observed outright, so no path is cut."
         )
         picture = replace(self._cut, lit=self._found.observed)
-        return _moment("The observations cut it", sentence, f"Y = {self._set(observed)}", picture)
+        return _moment(
+            "The observations cut it", sentence, f"Y = {self._notation.set_of(observed)}", picture
+        )
 
     def _separate(self) -> Moment:
         separated, formula = sorted(self._found.separated, key=self.network.index), ""
@@ -143,8 +142,8 @@ class Pruning(Walk):
         formula = ""
         if idle:
             sentence = f"Given the other findings, {listed(findings)} cannot affect {self._target}."
-            rest = arguments(self._evidence.without(*idle).describe())
-            formula = escape(f"P({self._target} | e) = P({self._target}{' | ' * bool(rest)}{rest})")
+            rest = self._given(self._evidence.without(*idle))
+            formula = f"{escape(self._notation.query(self._x))} = {rest}"
         picture = replace(self._pruned, lit=idle)
         return _moment("Findings without effect", sentence, formula, picture)
 
@@ -202,11 +201,11 @@ class Pruning(Walk):
         answer = notation.posterior(self._x, plan.result)
         return _moment("What remains", sentence, formula, picture, answer, *terms)
 
+    def _given(self, evidence: Evidence) -> str:
+        return escape(f"P({self._target}{' | ' * bool(evidence)}{arguments(evidence.describe())})")
+
     def _table(self, v: int) -> Term:
         return self._notation.source(self._findings.table(v, ()))
-
-    def _set(self, variables: Iterable[int]) -> str:
-        return escape(f"{{{arguments(self._notation.names(variables))}}}")
 
 
 def _moment(

@@ -11,6 +11,7 @@ from bnexplorer.gui.features.teach import Teaching
 from bnexplorer.model import Evidence
 from bnexplorer.model.display import format_percent
 from bnexplorer.teaching.frames import PortState
+from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.lessons import lessons
 from tests import oracle
 from tests.gui.user import pick_file
@@ -193,6 +194,24 @@ def test_without_a_target_the_first_click_chooses_one(lecturer):
     assert lecturer.user.state.target == "Smoker" and lecturer.numbers() == lecturer.posterior()
 
 
+def test_another_tree_restarts_the_walk_with_empty_ports(lecturer):
+    lecturer.press("F9")
+    lecturer.press("End")
+    lecturer.click_name("Smoker")
+    before, ordering = lecturer.playback.query.tree, lecturer.user.state.network.variables[::-1]
+    lecturer.user.shell.do(lambda state: Edit("reorder", replace(state, ordering=ordering)))
+    lecturer.wait()
+    lecturer.press("End")
+    assert lecturer.playback.query.tree.cliques != before.cliques
+    assert not lecturer.ports(PortState.REUSED) and lecturer.numbers() == lecturer.posterior()
+
+
+def test_choosing_a_view_closes_the_walk(lecturer):
+    lecturer.press("F6")
+    lecturer.press("Ctrl+3")
+    assert lecturer.user.shell.canvas.isVisible() and not lecturer.player.isVisible()
+
+
 def test_presenting_and_walking_give_the_window_back_as_it_was(lecturer):
     shell = lecturer.user.shell
 
@@ -217,7 +236,7 @@ def test_a_step_and_a_walk_can_be_saved(lecturer, tmp_path):
     for action, name in (("Step", "step.svg"), ("Walk", "walk.pdf"), ("Walk", "walk.gif")):
         user.answer_dialogs(pick_file(tmp_path / name))
         user.choose(f"Save {action}")
-    assert "P(Lung cancer | Smoker)" in (tmp_path / "step.svg").read_text("utf-8")
+    assert "Pruning drops 3 variables" in (tmp_path / "step.svg").read_text("utf-8")
     pages = PdfReader(tmp_path / "walk.pdf").pages
     exact = oracle.posteriors(user.state.network, user.state.evidence)["Lung cancer"][0]
     assert len(pages) == 6 and f"{exact:.4f}" in pages[-1].extract_text()

@@ -60,6 +60,9 @@ class Player(QWidget):
         self.reset = flat_button("Reset", "Forget your ordering and empty the ports", self._reset)
         self.tables_button = flat_button("Tables", "Show the tables (T)", self._toggle_tables)
         self.tables_button.setCheckable(True)
+        self.follow = flat_button("Follow", "Zoom to each step of a large graph (F)", self._follow)
+        self.follow.setCheckable(True)
+        self.follow.setChecked(True)
         self.close_button = flat_button("✕", "Close the walk (Esc)", playback.close)
         self._arrange()
         self._connect()
@@ -71,7 +74,9 @@ class Player(QWidget):
         if query and query.kind is Kind.BUILDING:
             display = Display()  # The tree is built before any question is asked.
         layout = shell.canvas.figure(View.DAG).layout
-        return Setting(state.network, display, layout, shell.computations.tree.result)
+        tree = shell.computations.tree.result
+        current = tree is not None and query is not None and tree[0] is query.tree
+        return Setting(state.network, display, layout, tree if current else None)
 
     def refresh(self) -> None:
         playback, state = self._playback, self._shell.state
@@ -97,7 +102,7 @@ class Player(QWidget):
         trouble = [Caption("Stopped", playback.trouble)] if playback.trouble else []
         captions = slide.frame.captions if slide else trouble
         self.caption.setHtml(caption_html(captions, self._shell.theme))
-        self.caption.setFixedHeight(_CAPTION_LINES * self.caption.fontMetrics().height() + 28)
+        self.caption.setFixedHeight(_CAPTION_LINES * self.caption.fontMetrics().height() + 34)
         self._stage(slide.frame.pictures if slide else ())
 
     def changeEvent(self, event: QEvent) -> None:
@@ -106,7 +111,7 @@ class Player(QWidget):
 
     def _stage(self, pictures: tuple[Picture, ...]) -> None:
         setting = self.setting()
-        staged = pictures, self._playback.query, id(setting.layout), id(setting.tree)
+        staged = pictures, self._playback.query, setting.layout, setting.tree
         if staged != self._staged:
             self._staged = staged
             notice = "Laying out…" if pictures else "" if self._playback.trouble else "Preparing…"
@@ -118,7 +123,7 @@ class Player(QWidget):
         save.setStyleSheet("QToolButton::menu-indicator { image: none; }")
         save.setMenu(menu := QMenu(save))
         menu.addActions([self._shell.actions["Save Step"], self._shell.actions["Save Walk"]])
-        tools = self.reset, self.tables_button, save, self.close_button
+        tools = self.reset, self.follow, self.tables_button, save, self.close_button
         top = row(self.tabs, None, label("Target", "muted"), self.target, *tools, spacing=8)
         top.setContentsMargins(4, 0, 8, 0)
         middle = row(self.stage, _rule(QFrame.Shape.VLine), self.tables, spacing=0)
@@ -137,6 +142,7 @@ class Player(QWidget):
         self.tabs.currentChanged.connect(lambda tab: playback.open(list(_TABS)[tab]))
         self.target.textActivated.connect(partial(shell.ask_about, centre=False))
         self.transport.bind("T", self._toggle_tables)
+        self.transport.bind("F", self.follow.click)
         for pane in self.stage.panes:
             pane.title_clicked.connect(self._name_clicked)
             pane.state_clicked.connect(self._observe)
@@ -165,6 +171,10 @@ class Player(QWidget):
 
     def _toggle_tables(self) -> None:
         self._playback.set_shows_tables(not self._playback.shows_tables)
+
+    def _follow(self) -> None:
+        for pane in self.stage.panes:
+            pane.set_follows(self.follow.isChecked())
 
     def _reset(self) -> None:
         if query := self._playback.query:

@@ -18,6 +18,7 @@ from bnexplorer.gui.canvas.ink import DASHED, SOLID, Detail, Ink, text_width, to
 from bnexplorer.gui.canvas.legend import Entry, entries
 from bnexplorer.gui.canvas.network_scene import NetworkScene
 from bnexplorer.gui.canvas.scene import Hit, Part, tooltip_html
+from bnexplorer.gui.theme import mix
 from bnexplorer.inference.ctp import Port
 from bnexplorer.model import Network, Observed
 from bnexplorer.model.display import plural
@@ -53,9 +54,8 @@ class NetworkStep(NetworkScene):
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         super().paint(ink, area)
-        if ink.detail > Detail.BLOCKS:
-            for box in self.within(area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)):
-                _paint_tag(ink, self.rects[box], self.picture.tags.get(self.names[box]))
+        for box in self.within(area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)):
+            _paint_tag(ink, self.rects[box], self.picture.tags.get(self.names[box]))
 
     def buttons(self, box: int) -> list[Hit]:
         """The strip along the foot of a card: its states, or one place that offers them."""
@@ -165,6 +165,9 @@ class TreeStep(CliqueScene):
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         super().paint(ink, area.adjusted(0, -_PORT, 0, 2 * _PORT))
+        for box in self.within(area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)):
+            foot = self.rects[box].translated(0, self.rects[box].height() + 6)
+            _paint_tag(ink, foot, self.picture.tags.get(self.cliques[box]))
 
     def _paint_chip(self, ink: Ink, chip: QRectF, name: str, box: int) -> None:
         from_afar = copy(ink)  # At this level of detail, names are as large as they can be.
@@ -178,13 +181,6 @@ class TreeStep(CliqueScene):
     def _stroke(self, link: int) -> Stroke:
         lit = self._among(self.links[link], self.picture.lit_edges)
         return Stroke.LIT if lit else super()._stroke(link)
-
-    def _paint_box(self, ink: Ink, box: int) -> None:
-        super()._paint_box(ink, box)
-        rect = self.rects[box]
-        _paint_tag(
-            ink, rect.translated(0, rect.height() + 4), self.picture.tags.get(self.cliques[box])
-        )
 
     def _paint_separator(self, ink: Ink, box: int) -> None:
         if not self._among((box, self._parent[box]), self.picture.unjoined):
@@ -249,7 +245,7 @@ def key(scenes: Iterable[Step]) -> list[Entry]:
 
 
 def _paint_tag(ink: Ink, rect: QRectF, text: str | None) -> None:
-    if text:
+    if text and ink.detail > Detail.BLOCKS:
         width = max(text_width(text, 12, True) + 12, 20)
         tag = QRectF(rect.right() - width + 6, rect.top() - 11, width, 20)
         ink.box(tag, ink.theme.text, radius=10)
@@ -259,7 +255,7 @@ def _paint_tag(ink: Ink, rect: QRectF, text: str | None) -> None:
 def _paint_port(state: PortState, rise: int, ink: Ink, place: QRectF) -> None:
     theme, centre, r = ink.theme, place.center(), place.height() / 2
     fill, rim, arrow = {
-        PortState.EMPTY: (theme.canvas, theme.barren, theme.border),
+        PortState.EMPTY: (theme.canvas, theme.barren, mix(theme.canvas, theme.barren, 0.3)),
         PortState.EMPTIED: (theme.canvas, theme.danger, None),
         PortState.FRESH: (theme.ctp, theme.ctp, theme.on_accent),
         PortState.REUSED: (theme.surface, theme.separated, theme.separated),

@@ -25,6 +25,7 @@ class Pane(GraphView):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.step: Step | None = None
+        self.follows = True
         self._aimed = False
         """False once the user has moved the camera."""
         self._journey = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_JOURNEY_MS)
@@ -36,10 +37,16 @@ class Pane(GraphView):
 
     def show_step(self, step: Step | None, notice: str) -> None:
         self.step = step
-        self.set_scene(step, notice)
+        self.set_scene(step, notice, refit=self.fitted)
         self._journey.stop()
         if isinstance(step, TreeStep) and step.picture.travelling:
             self._journey.start()
+        self._follow_step()
+
+    def set_follows(self, follows: bool) -> None:
+        """Keep to what each step is about, or show the whole and leave the camera to the user."""
+        self.follows = follows
+        self.fit()
         self._follow_step()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -59,7 +66,7 @@ class Pane(GraphView):
                 painter.drawEllipse(self.to_widget().map(at), 9, 9)
 
     def _follow_step(self) -> None:
-        if self.step:
+        if self.step and self.follows:
             self.look_at(*camera(self.step, self.size().toSizeF()))
             self._aimed = True
 
