@@ -9,13 +9,14 @@ from functools import cached_property
 from bnexplorer.graphs.moral import families, moral_graph
 from bnexplorer.graphs.ordering import Heuristic, Ordering, find_ordering, follow
 from bnexplorer.model import Network
+from bnexplorer.model.value import Cached
 
 # Every message out of a clique multiplies all the others, so a hub costs its degree squared.
 MOST_SIBLINGS_ON_A_SEPARATOR = 4
 
 
 @dataclass(frozen=True)
-class CliqueTree:
+class CliqueTree(Cached):
     """One connected tree; empty separators join the parts of a disconnected network."""
 
     ordering: Ordering

@@ -10,6 +10,7 @@ from itertools import chain
 from random import Random
 
 from bnexplorer.graphs.moral import Graph
+from bnexplorer.model.value import Cached
 
 # Past this width no table fits any memory, and choosing with care would only take long.
 _HOPELESS_WIDTH = 80
@@ -30,7 +31,7 @@ class Heuristic(StrEnum):
 
 
 @dataclass(frozen=True)
-class Ordering:
+class Ordering(Cached):
     variables: tuple[int, ...]
     neighbours: tuple[frozenset[int], ...]
     """Each variable's neighbours at the moment it is eliminated."""

@@ -113,12 +113,21 @@ class Inference:
         self, variables: Iterable[str] | None = None
     ) -> Iterator[tuple[str, Table | TooLarge]]:
         """Each posterior as it is ready, the earlier variables first, or why it is out of reach."""
+        for group in self.posteriors_in_groups(variables):
+            yield from group.items()
+
+    def posteriors_in_groups(
+        self, variables: Iterable[str] | None = None
+    ) -> Iterator[dict[str, Table | TooLarge]]:
+        """The same, with those together that became ready together."""
         targets = list(map(self.network.index, self._names(variables)))
-        for target, posterior in self._engine.posteriors_in_turn(targets):
-            yield self.network.variables[target], posterior
+        for group in self._engine.posteriors_in_turn(targets):
+            yield {self.network.variables[v]: posterior for v, posterior in group.items()}
 
     def log10_evidence(self) -> float:
         """log10 P(e). Like every other question, it raises `ImpossibleEvidence` if P(e) is 0."""
+        if not self._engine.findings.informed:
+            return 0.0  # exactly, where a sum of all the probabilities would be rounded
         return self._engine.log_evidence() / math.log(10)
 
     def mpe(self) -> Explanation:

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.collector import collector_paused
 from bnexplorer.inference.cost import cost_models
-from bnexplorer.inference.engine import Answer, Engine
+from bnexplorer.inference.engine import Answer, Engine, Group
 from bnexplorer.inference.hard import HardQuestion, answer_in_groups
 from bnexplorer.inference.pruned import PrunedTrees
 from bnexplorer.inference.standing import StandingOrdering
@@ -49,15 +49,16 @@ class Auto(Engine):
         if answer := self._answer_if_easy(targets):
             return answer.posteriors
         found = {}
-        for target, posterior in answer_in_groups(self._hard(targets)):
-            if isinstance(posterior, TooLarge):
-                raise posterior
-            found[target] = posterior
+        for group in answer_in_groups(self._hard(targets)):
+            for target, posterior in group.items():
+                if isinstance(posterior, TooLarge):
+                    raise posterior
+                found[target] = posterior
         return [found[target] for target in targets]
 
-    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[tuple[int, Table | TooLarge]]:
+    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[Group]:
         if answer := self._answer_if_easy(targets):
-            return zip(targets, answer.posteriors, strict=True)
+            return iter([dict(zip(targets, answer.posteriors, strict=True))])
         return answer_in_groups(self._hard(targets))
 
     def log_evidence(self) -> float:

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from bnexplorer.inference.findings import Findings
 from bnexplorer.model import Finding, Network, Table, TooLarge
 
+Group = dict[int, Table | TooLarge]
+"""Targets that were answered together, or found to be out of reach."""
+
 
 class Answer(NamedTuple):
     posteriors: list[Table]
@@ -41,13 +44,13 @@ class Engine(ABC):
     def posteriors(self, targets: Sequence[int]) -> list[Table]:
         """Raises `ImpossibleEvidence` wherever the clash lies, even in a pruned part."""
 
-    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[tuple[int, Table | TooLarge]]:
+    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[Group]:
         """Each target's posterior as soon as it is ready, or the reason that it is out of reach."""
         for target in targets:
             try:
-                yield target, self.posteriors([target])[0]
+                yield {target: self.posteriors([target])[0]}
             except TooLarge as error:
-                yield target, error.with_traceback(None)
+                yield {target: error.with_traceback(None)}
 
     @abstractmethod
     def log_evidence(self) -> float:

@@ -1,7 +1,7 @@
 """Questions that cost enough to deserve their own ordering, or to be taken apart."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 
 from bnexplorer.graphs.moral import interaction_graph
 from bnexplorer.graphs.ordering import Ordering, follow
@@ -10,11 +10,11 @@ from bnexplorer.inference.collector import collector_paused
 from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
 from bnexplorer.inference.conditioning import Conditioning
 from bnexplorer.inference.cost import cost_models
-from bnexplorer.inference.engine import Answer
-from bnexplorer.inference.plan import refuse_if_hopeless
+from bnexplorer.inference.engine import Answer, Group
+from bnexplorer.inference.plan import HOPELESS_CELLS, refuse_if_hopeless
 from bnexplorer.inference.pruned import PrunedTrees
 from bnexplorer.inference.refinement import refined_tree
-from bnexplorer.model import Table, TooLarge
+from bnexplorer.model import TooLarge
 from bnexplorer.model.progress import checkpoint
 
 _SEARCH = SearchSettings(queries=1)
@@ -24,6 +24,7 @@ _MOST_REFINING_SECONDS = 2
 _MOST_REFINING_SECONDS_PER_SLICE = 0.05
 _SECONDS_WORTH_DIVIDING = 0.2
 _SECONDS_WORTH_POSTPONING = 2
+_PRICE_OF_EARLY_ANSWERS = 1.2
 _SINKS_SAMPLED = 3
 
 
@@ -51,6 +52,12 @@ class HardQuestion:
         operations = min(self._search.best_size.operations, self._inherited_operations)
         return cost_models().by_operations.seconds(len(self._tables), operations)
 
+    @property
+    def delay(self) -> float:
+        """Its time, if that is worth postponing. A hopeless question is refused at once."""
+        slow = self.seconds > _SECONDS_WORTH_POSTPONING and self.ordering.cells <= HOPELESS_CELLS
+        return self.seconds if slow else 0
+
     def about(self, targets: Sequence[int]) -> "HardQuestion":
         return HardQuestion(self.trees, targets, self._standing)
 
@@ -71,6 +78,18 @@ class HardQuestion:
         return Conditioning(
             findings, self._tables, ordering, self.targets, trees.budget, effort
         ).solve()
+
+    def halves(self) -> list["HardQuestion"]:
+        middle = len(self.targets) // 2
+        return [self.about(self.targets[:middle]), self.about(self.targets[middle:])]
+
+    def halves_if_better(self) -> list["HardQuestion"]:
+        """Its halves, if they are cheaper, or if one would wait long for the other."""
+        if self.is_cheaper_divided():
+            return self.halves()
+        halves = self.halves() if self.delay and len(self.targets) > 1 else []
+        cheap = sum(half.seconds for half in halves) < _PRICE_OF_EARLY_ANSWERS * self.seconds
+        return halves if cheap else []
 
     def is_cheaper_divided(self) -> bool:
         """Whether answering the lowest targets one by one looks cheaper than all at once."""
@@ -98,34 +117,28 @@ class HardQuestion:
         return needed if all(table.all() for table in separated) else ancestral
 
 
-def answer_in_groups(question: HardQuestion) -> Iterator[tuple[int, Table | TooLarge]]:
+def answer_in_groups(question: HardQuestion) -> Iterator[Group]:
     """Halve the targets for as long as that pays. Slow groups wait until the quick are done."""
-    pending = deque([question.targets])
-    postponed: deque[HardQuestion] = deque()
+    pending = [(0.0, 0, question)]  # with each group's delay, and its place among the targets
     answered = 0
-    while pending or postponed:
+    while pending:
         if answered:
             checkpoint("Answering in groups", answered / len(question.targets))
-        divide = False
-        if pending:
-            targets = pending.popleft()
-            part = question if targets is question.targets else question.about(targets)
-            divide = part.is_cheaper_divided()
-            if pending and not divide and part.seconds > _SECONDS_WORTH_POSTPONING:
-                postponed.append(part)
-                continue
-        else:
-            part = postponed.popleft()
-        if not divide:
+        _, place, part = heappop(pending)
+        group: Group = {}
+        if not (halves := part.halves_if_better()):
             try:
-                yield from zip(part.targets, part.solve().posteriors, strict=True)
+                group = dict(zip(part.targets, part.solve().posteriors, strict=True))
             except TooLarge as error:
                 if not part.targets:
                     raise
-                if not (divide := len(part.targets) > 1):
-                    yield part.targets[0], error.with_traceback(None)
-        if divide:
-            middle = len(part.targets) // 2
-            pending.extendleft([part.targets[middle:], part.targets[:middle]])
-        else:
-            answered += len(part.targets)
+                if len(part.targets) > 1:
+                    halves = part.halves()
+                else:
+                    group = {part.targets[0]: error.with_traceback(None)}
+        for half in halves:
+            heappush(pending, (half.delay, place, half))
+            place += len(half.targets)
+        if group:
+            answered += len(group)
+            yield group

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from bnexplorer.inference.engine import Engine
+from bnexplorer.inference.engine import Engine, Group
 from bnexplorer.model import (
     ImpossibleEvidence,
     Likelihood,
@@ -91,9 +91,11 @@ class _Reduced(Engine):
     def posteriors(self, targets: Sequence[int]) -> list[Table]:
         return list(map(self._padded, targets, self._if_possible().posteriors(targets)))
 
-    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[tuple[int, Table | TooLarge]]:
-        for v, found in self._if_possible().posteriors_in_turn(targets):
-            yield v, found if isinstance(found, TooLarge) else self._padded(v, found)
+    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[Group]:
+        for group in self._if_possible().posteriors_in_turn(targets):
+            yield {
+                v: p if isinstance(p, TooLarge) else self._padded(v, p) for v, p in group.items()
+            }
 
     def log_evidence(self) -> float:
         return self._if_possible().log_evidence()

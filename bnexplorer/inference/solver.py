@@ -14,8 +14,8 @@ from bnexplorer.model import ImpossibleEvidence, Table, TooLarge
 
 # No entry of any table exceeds 1, so all that underflow can lose adds up to about 1e-300.
 # Beside a total above this floor that is nothing. Below it, the plan is run again in logarithms.
-_TRUSTED_TOTAL = 1e-150
-_BELOW_ONE = math.nextafter(1, 0)
+TRUSTED_TOTAL = 1e-150
+BELOW_ONE = math.nextafter(1, 0)
 
 
 class Reading:
@@ -55,7 +55,7 @@ class Solver:
         starts, lengths = reading.starts, reading.lengths
         entries = _read(self._linear, plan, reading)
         totals, scale = np.add.reduceat(entries, starts), np.zeros(len(starts))
-        if totals.min() < _TRUSTED_TOTAL:
+        if totals.min() < TRUSTED_TOTAL:
             again = Plan(plan.outputs, self._logarithmic.tables, plan.retain)
             entries = _read(self._logarithmic, again, reading)
             scale = np.maximum.reduceat(entries, starts)
@@ -66,7 +66,7 @@ class Solver:
         entries /= totals.repeat(lengths)
         # Rounding must not make a state certain while another is still possible.
         doubtful = np.add.reduceat(np.sign(entries), starts) > 1
-        np.minimum(entries, _BELOW_ONE, out=entries, where=doubtful.repeat(lengths))
+        np.minimum(entries, BELOW_ONE, out=entries, where=doubtful.repeat(lengths))
         return list(map(entries.__getitem__, reading.slices)), np.log(totals) + scale
 
     def forget(self, factors: Iterable[Factor]) -> None:

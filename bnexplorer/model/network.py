@@ -9,10 +9,11 @@ from graphlib import CycleError, TopologicalSorter
 from bnexplorer.model.errors import InvalidNetwork, UnknownName
 from bnexplorer.model.evidence import Case, Evidence
 from bnexplorer.model.node import Node
+from bnexplorer.model.value import Cached
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Network:
+class Network(Cached):
     """An immutable, valid network. `dataclasses.replace` makes a changed copy.
 
     Users speak of variables by name. Graphs and plans number them by their place in `nodes`,

@@ -1,6 +1,5 @@
 """The posteriors of the current evidence, as they come in from their lane."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -20,7 +19,6 @@ from bnexplorer.workspace.state import Change
 from bnexplorer.workspace.worker import kept
 from bnexplorer.workspace.workspace import Workspace
 
-BATCH_SECONDS = 0.04
 SMALL_PART = 0.25
 
 Belief = Table | TooLarge
@@ -150,15 +148,10 @@ def answer(
         yield Batch(log10_evidence, priors=dict(unobserved.posteriors_within_budget(priors)))
     done, total = 0, sum(map(len, others))
     for group in filter(None, others):
-        batch, sent = Batch(log10_evidence), time.monotonic()
-        for variable, belief in inference.posteriors_within_budget(group):
-            batch.posteriors[variable] = belief
-            done += 1
-            if time.monotonic() > sent + BATCH_SECONDS:
-                yield batch
-                checkpoint("Computing posteriors", done / total)
-                batch, sent = Batch(log10_evidence), time.monotonic()
-        yield batch
+        for beliefs in inference.posteriors_in_groups(group):
+            yield Batch(log10_evidence, beliefs)
+            done += len(beliefs)
+            checkpoint("Computing posteriors", done / total)
 
 
 def resident_inference(

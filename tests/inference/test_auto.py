@@ -17,7 +17,7 @@ from tests.inference.helpers import STATES, all_pairs, follow_random_changes
 PRUNED = [(auto, "_ARITHMETIC_THAT_PRUNING_REPAYS", -1)]
 SEARCHED = [*PRUNED, (auto, "_ARITHMETIC_THAT_A_SEARCH_REPAYS", -1)]
 DIVIDED = [*SEARCHED, (hard.HardQuestion, "is_cheaper_divided", lambda q: len(q.targets) > 2)]
-LOGARITHMS = [(solver, "_TRUSTED_TOTAL", 2)]
+LOGARITHMS = [(solver, "TRUSTED_TOTAL", 2)]
 WAYS = {
     "whole, in small clusters": [(clusters, "_CLUSTER_CELLS", 12)],
     "reduced": [(reduction, "_SHARE_OF_ENTRIES_LEFT", 2)],
