@@ -14,7 +14,7 @@ from bnexplorer.workspace.events import Event
 SIZE = QSize(1500, 920)
 
 MENUS = {
-    "&File": ("open", "save", "export", "quit"),
+    "&File": ("new", "open", "save", "export", "quit"),
     "&Edit": ("history", "clipboard", "network", "find"),
     "&View": ("tabs", "zoom", "graph", "arrange", "panels", "window"),
     "E&vidence": ("findings", "targets", "cases", "sheets"),

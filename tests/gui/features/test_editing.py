@@ -160,6 +160,12 @@ def test_a_network_is_built_from_the_keyboard(user):
     assert not rect(user, "a").intersects(rect(user, "b"))
 
 
+def test_the_name_field_outlasts_the_opening_of_the_mode(user):
+    user.press("Ctrl+Shift+N")
+    enter(user, "Cough")
+    assert "Cough" in user.state.network
+
+
 def test_states_are_added_named_moved_and_deleted(editor):
     editor.click_title("Smoker")
     states = editor.panel("Editor").states

@@ -27,7 +27,7 @@ def install(shell: Shell) -> None:
             mode.toggle.setChecked(True)
             shell.canvas.panes[View.DAG].look_at(QPointF(), 1)
 
-    shell.add_action("File/open", "&New", start_anew, QKeySequence.StandardKey.New)
+    shell.add_action("File/new", "&New", start_anew, QKeySequence.StandardKey.New)
     shell.node_menu_opening.connect(
         lambda menu, variable: menu.addAction("Edit Ta&ble", partial(edit_entry, shell, variable))
     )

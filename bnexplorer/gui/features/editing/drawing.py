@@ -197,7 +197,9 @@ class Drawing(QWidget):
                 return
             selection = scene.display.selection
             for box in scene.boxes_of({self._near, *(selection if len(selection) == 1 else ())}):
-                for handle in _handles(scene.rects[box], pane.zoom):
+                handles = _handles(scene.rects[box], pane.zoom)
+                # All four would hide the heads of the selected node's arcs.
+                for handle in handles if scene.names[box] == self._near else handles[:1]:
                     radius = _HANDLE / pane.zoom
                     ink.use(theme.accent, theme.canvas, 1.5 / pane.zoom)
                     painter.drawEllipse(handle, radius, radius)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, QRectF
-from PySide6.QtWidgets import QFrame, QInputDialog, QToolButton
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF
+from PySide6.QtWidgets import QFrame, QInputDialog, QLineEdit, QToolButton
 
 from bnexplorer.graphs.footprint import HEADER
 from bnexplorer.gui.canvas import View
@@ -22,6 +22,7 @@ from bnexplorer.workspace.state import Change
 
 HINT = "Double-click to add a node. Drag from its dot to draw an arc."
 _CLEARANCE = 30
+_DIALOG_WIDTH = 360
 
 
 class EditMode:
@@ -29,6 +30,7 @@ class EditMode:
         self._shell, self._dock = shell, dock
         self._pane = pane = shell.canvas.panes[View.DAG]
         self._dock_was_open = False
+        self._typed_over = QRectF()
         self.drawing = drawing = Drawing(shell, pane)
         self._field = InlineField(shell, pane, "Name")
         self._add_actions()
@@ -39,7 +41,7 @@ class EditMode:
         drawing.double_clicked.connect(self._on_double_click)
         drawing.delete_pressed.connect(self._delete)
         drawing.number_begun.connect(lambda start: dock.reveal().table.grid.begin_typing(start))
-        pane.camera_moved.connect(self._field.finish)
+        pane.camera_moved.connect(lambda: self._field.setGeometry(self._field_place()))
         shell.workspace.changed.connect(self._on_change)
         shell.gestures.changed.connect(self._yield_to_others)
 
@@ -171,6 +173,9 @@ class EditMode:
         dialog.setLabelText("The new parent:")
         dialog.setComboBoxItems(sorted(set(network.variables) - taken, key=str.casefold))
         dialog.setComboBoxEditable(True)
+        dialog.resize(_DIALOG_WIDTH, 0)
+        for field in dialog.findChildren(QLineEdit):
+            field.returnPressed.connect(dialog.accept)  # Or Enter would only complete the name.
         if dialog.exec():
             self._add_arc(dialog.textValue(), child)
         dialog.deleteLater()
@@ -185,12 +190,15 @@ class EditMode:
             self._type_over(title, variable, partial(rename, self._shell, variable))
 
     def _type_over(self, area: QRectF, text: str, commit: Callable[[str], bool]) -> None:
-        """The field is large enough to read however far the view is zoomed out."""
-        place = self._pane.to_widget().mapRect(area).toRect()
-        rect = place.translated(0, 0)
-        rect.setSize(place.size().expandedTo(self._field.sizeHint()))
+        self._typed_over = area
+        self._field.open(self._field_place(), text, commit)
+
+    def _field_place(self) -> QRect:
+        """Large enough to read, however far the view is zoomed out."""
+        place = self._pane.to_widget().mapRect(self._typed_over).toRect()
+        rect = QRect(QPoint(), place.size().expandedTo(self._field.sizeHint()))
         rect.moveCenter(place.center())
-        self._field.open(rect, text, commit)
+        return rect
 
     def _delete(self) -> None:
         if arc := self.drawing.chosen_arc:
