@@ -9,13 +9,31 @@ from importlib.metadata import version
 import typer
 from typer.main import get_command
 
-from bnexplorer.cli import calibrate, convert, experiment, export, order, query, report, window
+from bnexplorer.cli import (
+    analyse,
+    batch,
+    calibrate,
+    convert,
+    experiment,
+    export,
+    order,
+    query,
+    report,
+    window,
+)
 from bnexplorer.model import BNExplorerError
 
 # A command that needs Qt imports it inside its function, so that the others never load it.
 COMMANDS = (
     window.window,
     query.query,
+    batch.batch,
+    analyse.why,
+    analyse.suggest,
+    analyse.sensitivity,
+    analyse.conflict,
+    analyse.explain,
+    analyse.joint,
     export.export,
     report.report,
     convert.convert,

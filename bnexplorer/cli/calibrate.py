@@ -25,7 +25,7 @@ RECIPES = (
     Recipe(145, 1.14, 2.27),
     Recipe(150, 2, 3),
     Recipe(250, 2.2, 2.4),
-    Recipe(400, 1.8, 3),
+    Recipe(400, 1.5, 3),
     Recipe(600, 1.3, 2),
     Recipe(1000, 1.6, 2.5),
 )

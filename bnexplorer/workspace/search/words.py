@@ -9,7 +9,11 @@ COLUMNS = ("Ordering", "Width", "Total table size", "Operations", "Predicted tim
 def columns(tree: Tree) -> tuple[str, ...]:
     operations, width, cells = tree.size
     counts = map(format_count, (width, cells, operations))
-    return tree.source, *counts, format_seconds(tree.seconds)
+    return (
+        tree.source,
+        *counts,
+        "out of reach" if tree.out_of_reach else format_seconds(tree.seconds),
+    )
 
 
 def effort(course: Course) -> str:

@@ -126,7 +126,8 @@ class OrderingsPanel(QScrollArea):
     def _row(self, tree: Tree, in_use: bool) -> list[Cell]:
         theme, size = self._shell.theme, tree.size
         background = theme.accent_soft if in_use else ""
-        values = None, size.width, size.cells, size.operations, tree.seconds
+        seconds = None if tree.out_of_reach else tree.seconds
+        values = None, size.width, size.cells, size.operations, seconds
         cells = [
             Cell(text, background=background, value=value)
             for text, value in zip(words.columns(tree), values, strict=True)

@@ -10,6 +10,7 @@ from bnexplorer.model.display import format_count, format_seconds
 from bnexplorer.workspace.search.course import STEP_RATIO, Course
 
 _LINEAR_RANGE = 8
+_FEWEST_STEPS = 8
 _MOST_BARS = 30
 _LAST_STEP = int(math.log(1e250, STEP_RATIO))  # keeps astronomical counts within floats
 
@@ -81,5 +82,8 @@ class OutcomePlot(Plot):
         xs, heights = list(map(value, steps)), [counts[step] for step in steps]
         self.bars(xs, heights, mix(self.theme.surface, self.theme.muted, 0.5), width=width)
         self.bars(xs[:1], heights[:1], self.theme.accent, width=width)
-        ends = steps[0] - stride, max(steps[-1] + stride, steps[0] + 8)
+        self.x_axis.setTicks(None)
+        if by_width and highest - lowest <= _FEWEST_STEPS:
+            self.mark(self.x_axis, xs, list(map(format_count, xs)))
+        ends = steps[0] - stride, max(steps[-1] + stride, steps[0] + _FEWEST_STEPS)
         self.span(list(map(value, ends)), [0, 1.05 * max(heights)], padding=0.01)
