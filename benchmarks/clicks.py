@@ -10,6 +10,7 @@ import argparse
 import multiprocessing
 from collections.abc import Callable
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def ours(network: Network, engine: str) -> Callable[[], Ask]:
     return start
 
 
-def theirs(network: Network, engine: str) -> Callable[[], Ask]:
+def as_pyagrum(network: Network) -> Any:
     import pyagrum
 
     model = pyagrum.BayesNet()
@@ -45,6 +46,13 @@ def theirs(network: Network, engine: str) -> Callable[[], Ask]:
         for parent in network.parents[v][::-1]:  # pyAgrum's first parent changes fastest
             model.addArc(parent, v)
         model.cpt(v).fillWith(node.table.ravel().tolist())
+    return model
+
+
+def theirs(network: Network, engine: str) -> Callable[[], Ask]:
+    import pyagrum
+
+    model = as_pyagrum(network)
 
     def start() -> Ask:
         inference, held = getattr(pyagrum, engine)(model), set()

@@ -1,5 +1,6 @@
 """Exact inference and exploration for discrete Bayesian networks."""
 
+from bnexplorer import analysis
 from bnexplorer.experiments.generator import Recipe, generate
 from bnexplorer.figures import save_figure
 from bnexplorer.formats import load, save
@@ -40,6 +41,7 @@ __all__ = [
     "RuledOut",
     "TooLarge",
     "UnknownName",
+    "analysis",
     "editing",
     "generate",
     "load",

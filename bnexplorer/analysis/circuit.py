@@ -26,13 +26,13 @@ from bnexplorer.inference.findings import Findings
 from bnexplorer.inference.join_tree import Branch, JoinTree
 from bnexplorer.inference.plan import BYTES_PER_CELL, Plan, refuse_if_hopeless
 from bnexplorer.inference.refinement import refined_tree
+from bnexplorer.inference.solver import TRUSTED_TOTAL
 from bnexplorer.inference.standing import StandingOrdering
 from bnexplorer.model import Evidence, Network, Table, TooLarge
 from bnexplorer.model.progress import checkpoint
 
 Places = NDArray[np.intp]
 
-_TRUSTED_TOTAL = 1e-150
 _CELLS_PER_RUN = 1 << 21  # more cases at once would only spill out of the processor's cache
 _MOST_CASES_PER_RUN = 1024
 _COPIES_OF_A_CELL = 8  # in an inside, an outside, and their rearrangements, with room to spare
@@ -123,7 +123,7 @@ class Circuit:
         """
         with np.errstate(divide="ignore"):
             logs = np.log(self._in_chunks(weights, SUM_PRODUCT))
-        doubtful = logs[-1] < math.log(_TRUSTED_TOTAL)
+        doubtful = logs[-1] < math.log(TRUSTED_TOTAL)
         if doubtful.all() if pooled else doubtful.any():
             logs[:, doubtful] = self._in_chunks(weights[:, doubtful], LOG_SUM_PRODUCT)
         return logs[:-1], logs[-1]

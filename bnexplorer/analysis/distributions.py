@@ -1,12 +1,9 @@
 """From weights to probabilities."""
 
-import math
-
 import numpy as np
 
+from bnexplorer.inference.solver import BELOW_ONE
 from bnexplorer.model import Table
-
-_BELOW_ONE = math.nextafter(1, 0)
 
 
 def normalised(weights: Table) -> Table:
@@ -15,7 +12,7 @@ def normalised(weights: Table) -> Table:
         shares: Table = weights / weights.sum(axis=-1, keepdims=True)
     # Rounding must not make a state certain while another is still possible.
     doubtful = np.count_nonzero(weights, axis=-1, keepdims=True) > 1
-    np.minimum(shares, _BELOW_ONE, out=shares, where=doubtful)
+    np.minimum(shares, BELOW_ONE, out=shares, where=doubtful)
     return shares
 
 

@@ -34,8 +34,9 @@ class Names:
         self._names = set(names)
         self._spellings: dict[str | Decimal, list[str]] = defaultdict(list)
         for name in names:
-            for key in (folded(name), *_values(folded(name))[:1]):
-                self._spellings[key].append(name)
+            self._spellings[folded(name)].append(name)
+            for value in _values(folded(name))[:1]:
+                self._spellings[value].append(name)
         self._titles: dict[str, list[str]] = defaultdict(list)
         for name, title in (titles or {}).items():
             self._titles[folded(title)].append(name)

@@ -45,7 +45,8 @@ def next_observations(
     nodes = [node for node in network.nodes if node.name not in known]
     names = [node.name for node in nodes]
     inference = inference_given(network, evidence, memory_budget)
-    posterior = inference.posteriors(target)[target]
+    now = inference.posteriors([target, *names])
+    posterior = now[target]
     possible = np.flatnonzero(posterior)
     entropy = abs(float(posterior[possible] @ np.log2(posterior[possible])))
     if not nodes:
@@ -63,13 +64,10 @@ def next_observations(
     with np.errstate(divide="ignore", invalid="ignore"):
         terms = np.where(joint > 0, joint * (np.log2(likelihoods) - np.log2(chances)[:, None]), 0)
     bits = np.add.reduceat(terms.sum(axis=1), starts)
-    # An independent variable must come to exactly 0, and a certain outcome to exactly 1.
-    bits[bits < _ROUNDING] = 0
-    totals = np.add.reduceat(chances, starts)
-    chances /= totals.repeat(np.diff(starts, append=len(chances)))
+    bits[bits < _ROUNDING] = 0  # an independent variable must come to exactly 0
     after = normalised(joint)
     candidates = [
-        Candidate(node.name, node.states, information, chances[rows], after[rows])
+        Candidate(node.name, node.states, information, now[node.name], after[rows])
         for node, information, rows in zip(nodes, bits.tolist(), outcomes, strict=True)
     ]
     candidates.sort(key=lambda candidate: -candidate.information)

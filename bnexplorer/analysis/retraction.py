@@ -37,7 +37,7 @@ def _together(
 ) -> tuple[Table, Table]:
     states = 1 if target is None else findings.network.sizes[target]
     weights = circuit.weigh(findings, states)
-    if target is not None:
+    if target is not None:  # a case for each of its states
         weights[circuit.weights[target]] *= np.eye(states)
     derivatives, joint = circuit.run(weights, pooled=True)
     if joint.max() == -math.inf:
@@ -52,7 +52,7 @@ def _together(
 def _one_by_one(
     network: Network, evidence: Evidence, target: str | None, memory_budget: int | None
 ) -> tuple[Table, Table]:
-    rows = []
+    rows: list[Table] = []
     for given in (evidence, *map(evidence.without, evidence)):
         checkpoint("Retracting each finding", len(rows) / (len(evidence) + 1))
         inference = inference_given(network, given, memory_budget)

@@ -12,7 +12,6 @@ from bnexplorer.analysis import retraction
 from bnexplorer.model import (
     BNExplorerError,
     Cancelled,
-    Evidence,
     ImpossibleEvidence,
     Network,
     Node,

@@ -1,0 +1,157 @@
+"""The analyses as commands. Each prints a table, or saves it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bnexplorer import analysis
+from bnexplorer.cli.options import File, Findings, Fresh, Targets, read_question
+from bnexplorer.formats.sheets import Entry, Sheet, Shown
+from bnexplorer.model import BNExplorerError
+from bnexplorer.model.display import format_log10, format_probability
+from bnexplorer.workspace.state import State
+
+Output = Annotated[
+    Path | None,
+    typer.Option("-o", "--output", metavar="OUT", help="Save the table as .csv, .md or .tex."),
+]
+Top = Annotated[int, typer.Option(min=1, metavar="N", help="How many to list.")]
+
+
+def why(
+    file: File,
+    findings: Findings = None,
+    targets: Targets = None,
+    fresh: Fresh = False,
+    output: Output = None,
+) -> None:
+    """Rank the findings by their effect on a target, leaving out one at a time."""
+    state = read_question(file, findings, targets, fresh)
+    found = analysis.finding_effects(state.network, state.evidence, _target(state, targets))
+    rows: list[list[Entry]] = [
+        [effect.finding.describe(effect.variable), *map(_chance, effect.without), effect.size]
+        for effect in found.effects
+    ]
+    rows.insert(0, ["(none)", *map(_chance, found.posterior), None])
+    headers = ["Finding left out", *_chances_of(found.target, found.states), "Effect"]
+    _give(Sheet(headers, rows), output)
+
+
+def suggest(
+    file: File,
+    findings: Findings = None,
+    targets: Targets = None,
+    top: Top = 10,
+    fresh: Fresh = False,
+    output: Output = None,
+) -> None:
+    """Rank what to observe next, by its mutual information with a target."""
+    state = read_question(file, findings, targets, fresh)
+    found = analysis.next_observations(state.network, state.evidence, _target(state, targets))
+    rows = [
+        (c.variable, outcome, c.information, _chance(chance), *map(_chance, after))
+        for c in found.candidates[:top]
+        for outcome, chance, after in zip(c.states, c.probabilities, c.posteriors, strict=True)
+        if chance and c.information
+    ]
+    headers = ["Variable", "Outcome", "Bits", "Chance", *_chances_of(found.target, found.states)]
+    _give(Sheet(headers, rows, text_columns=2), output)
+
+
+def sensitivity(
+    file: File,
+    findings: Findings = None,
+    targets: Targets = None,
+    value: Annotated[
+        str | None,
+        typer.Option("--state", metavar="STATE", help="The target's state; by default its first."),
+    ] = None,
+    spread: Annotated[float, typer.Option(help="How far each entry moves, up and down.")] = 0.1,
+    top: Top = 10,
+    fresh: Fresh = False,
+    output: Output = None,
+) -> None:
+    """Rank the table entries by how far an error in each would move a target."""
+    state = read_question(file, findings, targets, fresh)
+    target = _target(state, targets)
+    found = analysis.sensitivity(state.network, state.evidence, target, value, spread, top)
+    rows = [
+        (e.describe(), *map(_chance, (e.value, e.low, e.high, e.at_low, e.at_high)), e.derivative)
+        for e in found.entries
+    ]
+    headers = ["Entry", "Value", "Low", "High", "Target at low", "Target at high", "Derivative"]
+    summary = f"P({target} = {found.state} | e) = {format_probability(found.probability)}"
+    _give(Sheet(headers, rows), output, summary)
+
+
+def conflict(
+    file: File, findings: Findings = None, fresh: Fresh = False, output: Output = None
+) -> None:
+    """Name the findings that clash, or say how surprising they are together."""
+    state = read_question(file, findings, None, fresh)
+    if clash := analysis.minimal_clash(state.network, state.evidence):
+        sheet = Sheet(["Finding"], [[finding] for finding in clash.describe()])
+        _give(sheet, output, "These findings cannot all hold, though any fewer of them can.")
+        return
+    found = analysis.conflict(state.network, state.evidence)
+    rows = [(state.evidence[v].describe(v), surprise) for v, surprise in found.surprises.items()]
+    verdict = "rarer" if found.measure > 0 else "no rarer"
+    summary = (
+        f"Conflict measure {found.measure:.3g}: the findings are {verdict} together than apart."
+    )
+    _give(Sheet(["Finding", "Surprise"], rows), output, summary)
+
+
+def explain(
+    file: File, findings: Findings = None, fresh: Fresh = False, output: Output = None
+) -> None:
+    """Print the most probable explanation: a state for every unobserved variable."""
+    state = read_question(file, findings, None, fresh)
+    found = analysis.explanation(state.network, state.evidence)
+    sheet = Sheet(["Variable", "State"], list(found.assignment.items()), text_columns=2)
+    _give(sheet, output, f"P(explanation | e) = {format_log10(found.log10_posterior, 4)}")
+
+
+def joint(
+    file: File,
+    findings: Findings = None,
+    targets: Targets = None,
+    fresh: Fresh = False,
+    output: Output = None,
+) -> None:
+    """Print the joint posterior of the targets, the most probable state first."""
+    state = read_question(file, findings, targets, fresh)
+    if not state.targets:
+        raise BNExplorerError("Name the variables, each with -t.")
+    found = analysis.joint_posterior(state.network, state.evidence, state.targets)
+    rows = [(*states, _chance(probability)) for states, probability in found.ranked()]
+    _give(Sheet([*found.variables, "Probability"], rows, len(found.variables)), output)
+
+
+def _target(state: State, given: list[str] | None) -> str:
+    if state.target is None or len(set(given or ())) > 1:
+        raise BNExplorerError("Name exactly one target, with -t.")
+    return state.target
+
+
+def _chances_of(target: str, states: tuple[str, ...]) -> list[str]:
+    return [f"P({target} = {state})" for state in states]
+
+
+def _chance(probability: float) -> Shown:
+    return Shown(format_probability(probability), float(probability))
+
+
+def _give(sheet: Sheet, output: Path | None, summary: str = "") -> None:
+    if summary:
+        print(summary)
+    if output:
+        sheet.save(output)
+        return
+    rows = [sheet.headers, *sheet.texts()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    sides = ["<" if column < sheet.text_columns else ">" for column in range(len(widths))]
+    for row in rows:
+        cells = zip(row, sides, widths, strict=True)
+        print("  ".join(f"{text:{side}{width}}" for text, side, width in cells).rstrip())

@@ -1,0 +1,95 @@
+import csv
+import json
+
+import pytest
+
+from bnexplorer.cli.app import run
+from bnexplorer.workspace.gallery import sample
+
+ASIA = str(sample("asia").path)
+XRAY = ("-e", "X-ray=abnormal")
+CANCER = ("-t", "Lung cancer")
+
+
+@pytest.fixture
+def lines(capsys):
+    def printed(command, *arguments):
+        assert run([command, ASIA, *arguments]) == 0
+        return [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+
+    return printed
+
+
+@pytest.mark.parametrize(
+    ("finding", "smoker"),
+    [("Smoker!=no", 1), ("Smoker ≠ yes", 0), ("Smoker~0.8:0.2", 0.8), ("Smoker ~ 1 : 3", 0.25)],
+)
+def test_findings_may_be_uncertain(lines, finding, smoker):
+    [answer] = lines("query", "-e", finding, "--json")
+    assert json.loads(answer)["posteriors"]["Smoker"]["yes"] == pytest.approx(smoker)
+
+
+def test_why_shows_the_posterior_without_each_finding(lines):
+    assert lines("why", *XRAY, *CANCER)[1:] == [
+        "(none) 0.4887 0.5113",
+        "X-ray = abnormal 0.055 0.945 0.4337",
+    ]
+
+
+def test_suggest_shows_what_each_outcome_would_do(lines):
+    _, best, _, second, _ = lines("suggest", *CANCER, "--top", "2")
+    assert best.startswith("TB or cancer yes")
+    assert second.startswith("X-ray abnormal") and second.endswith("0.1103 0.4887 0.5113")
+
+
+def test_sensitivity_saves_its_table(lines, tmp_path):
+    path = tmp_path / "tornado.csv"
+    assert lines("sensitivity", *CANCER, "-o", str(path)) == ["P(Lung cancer = yes | e) = 0.055"]
+    entry, *numbers = list(csv.reader(path.read_text("utf-8-sig").splitlines()))[1]
+    assert entry == "P(Lung cancer = yes | Smoker = yes)"
+    assert list(map(float, numbers)) == pytest.approx([0.1, 0, 0.2, 0.005, 0.105, 0.5])
+
+
+def test_conflict_names_a_clash_or_measures_surprise(lines):
+    clash = lines("conflict", *XRAY, "-e", "Lung cancer=yes", "-e", "TB or cancer=no")
+    assert clash[2:] == ["Lung cancer = yes", "TB or cancer = no"]
+    assert "are rarer" in lines("conflict", "-e", "X-ray=normal", "-e", "Lung cancer=yes")[0]
+
+
+def test_explain_and_joint_give_the_most_probable_states(lines):
+    assert lines("explain")[0] == "P(explanation | e) = 0.2904"
+    assert lines("joint", "-t", "Smoker", *CANCER)[1:3] == ["no no 0.495", "yes no 0.45"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["why"], "exactly one target"),
+        (["suggest", "-t", "Smoker", *CANCER], "exactly one target"),
+        (["joint"], "-t"),
+        (["query", "-e", "Smoker!=yes", "-e", "Smoker!=no"], "Every state"),
+        (["query", "-e", "Smoker=yes", "-e", "Smoker~1:2"], "both 'yes' and '~ 1 : 2'"),
+    ],
+)
+def test_a_bad_question_names_its_cause(capsys, arguments, cause):
+    assert run([arguments[0], ASIA, *arguments[1:]]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_batch_answers_the_rows_that_it_can_and_reports_the_rest(capsys, tmp_path):
+    cases = tmp_path / "cases.csv"
+    text = (
+        "Clinic\nid;x-ray;Lung cancer;TB or cancer\nA;Abnormal;;\nB;abnormol;;\nC;;yes;no\nD;;;\n"
+    )
+    cases.write_text(text, "utf-8-sig")
+    assert run(["batch", ASIA, str(cases), *CANCER]) == 1
+    out, err = capsys.readouterr()
+    rows = list(csv.DictReader(out.splitlines()))
+    answers = [(row["case"], row["P(Lung cancer=yes)"][:5]) for row in rows]
+    assert answers[:3] == [("A", "0.488"), ("B", ""), ("C", "")]
+    assert float(rows[3]["P(Lung cancer=yes)"]) == pytest.approx(0.055)
+    assert "Row 4: 'X-ray' has no state 'abnormol'; did you mean 'abnormal'?" in err
+    assert "Row 5: The findings cannot all hold" in err and "2 of 4 cases" in err
+
+    assert run(["batch", ASIA, str(cases), "-o", str(cases)]) == 1
+    assert cases.read_text("utf-8-sig") == text
