@@ -86,7 +86,7 @@ def sensitivity(
     at_low, at_high = line.at(low), line.at(high)
     swings = np.abs(at_high - at_low)
     matters = (swings > _ROUNDING * probability) & entries.free
-    slopes = np.where(matters, line.derivatives, 0)
+    slopes = np.where(entries.free, line.derivatives, 0)
     listed = np.flatnonzero(matters & ~entries.mirrored)
     listed = listed[np.argsort(-swings[listed], kind="stable")[:count]]
     owners = entries.tables.owners[entries.rows.owners[listed]]
@@ -183,9 +183,11 @@ class _Lines:
 
     @property
     def derivatives(self) -> Table:
-        for_it, against_it = self._own - self._siblings
-        slopes: Table = for_it * self._posterior[1] - against_it * self._posterior[0]
-        return slopes
+        """Exactly 0 where all that is left of the terms is rounding."""
+        opposite = self._posterior[::-1, None]
+        for_it, against_it = (self._own - self._siblings) * opposite
+        noise = _ROUNDING * ((self._own + self._siblings) * opposite).sum(axis=0)
+        return np.where(abs(for_it - against_it) > noise, for_it - against_it, 0)
 
     def at(self, x: Table) -> Table:
         """The posterior. Where x makes the evidence impossible, it is constant on the way there."""

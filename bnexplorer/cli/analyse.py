@@ -1,5 +1,6 @@
 """The analyses as commands. Each prints a table, or saves it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -29,7 +30,7 @@ def why(
     """Rank the findings by their effect on a target, leaving out one at a time."""
     state = read_question(file, findings, targets, fresh)
     found = analysis.finding_effects(state.network, state.evidence, _target(state, targets))
-    rows: list[list[Entry]] = [
+    rows: list[Sequence[Entry]] = [
         [effect.finding.describe(effect.variable), *map(_chance, effect.without), effect.size]
         for effect in found.effects
     ]
@@ -49,7 +50,7 @@ def suggest(
     """Rank what to observe next, by its mutual information with a target."""
     state = read_question(file, findings, targets, fresh)
     found = analysis.next_observations(state.network, state.evidence, _target(state, targets))
-    rows = [
+    rows: list[Sequence[Entry]] = [
         (c.variable, outcome, c.information, _chance(chance), *map(_chance, after))
         for c in found.candidates[:top]
         for outcome, chance, after in zip(c.states, c.probabilities, c.posteriors, strict=True)
@@ -76,7 +77,7 @@ def sensitivity(
     state = read_question(file, findings, targets, fresh)
     target = _target(state, targets)
     found = analysis.sensitivity(state.network, state.evidence, target, value, spread, top)
-    rows = [
+    rows: list[Sequence[Entry]] = [
         (e.describe(), *map(_chance, (e.value, e.low, e.high, e.at_low, e.at_high)), e.derivative)
         for e in found.entries
     ]
@@ -125,7 +126,9 @@ def joint(
     if not state.targets:
         raise BNExplorerError("Name the variables, each with -t.")
     found = analysis.joint_posterior(state.network, state.evidence, state.targets)
-    rows = [(*states, _chance(probability)) for states, probability in found.ranked()]
+    rows: list[Sequence[Entry]] = [
+        (*states, _chance(probability)) for states, probability in found.ranked()
+    ]
     _give(Sheet([*found.variables, "Probability"], rows, len(found.variables)), output)
 
 

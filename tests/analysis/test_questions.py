@@ -215,6 +215,13 @@ def test_each_analysis_refuses_cancels_and_pickles(analyse):
     assert repr(pickle.loads(pickle.dumps(found))) == repr(found)
 
 
+def test_derivatives_do_not_depend_on_the_spread_and_are_zero_for_a_barren_table():
+    network, evidence = faint_witnesses(0)
+    found = analysis.sensitivity(network, evidence, "cause", spread=1e-15).derivatives
+    assert found["cause"][0, 0] == pytest.approx(4 / 1.9**2)
+    assert not found["test"].any()
+
+
 def test_limits_are_named():
     network, evidence = faint_witnesses(30)
     with pytest.raises(BNExplorerError, match="over the limit of 1,000,000"):
