@@ -13,6 +13,7 @@ from bnexplorer.gui.features import FEATURES
 from bnexplorer.gui.features.opening import open_file, open_sample
 from bnexplorer.gui.features.recovery import Recovery
 from bnexplorer.gui.shell import Shell
+from bnexplorer.inference.collector import collect_rarely
 from bnexplorer.workspace.gallery import samples
 
 
@@ -43,6 +44,7 @@ def run(path: Path | None = None) -> int:
     else:
         open_sample(shell, samples()[0].key)
     shell.computations.warm_up()
+    collect_rarely()
     return app.exec()
 
 

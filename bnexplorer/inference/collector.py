@@ -5,6 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def collect_rarely() -> None:
+    """For our own processes, once started: a full collection over a large network is a stall."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 50)
+
+
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Planning makes thousands of objects and no cycles, so collecting would only cost time."""

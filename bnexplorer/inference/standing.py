@@ -26,15 +26,19 @@ class StandingOrdering:
         self._families = [[v for v in family if sizes[v] > 1] for family in families(network)]
         graph = interaction_graph(self._families)
         given = given and [v for v in given if v in graph]
-        self._adopt(find_ordering(graph, sizes) if given is None else follow(graph, sizes, given))
+        # A given ordering was chosen before impossible states were left out, so it may lose.
+        orderings = [follow(graph, sizes, given)] if given else []
+        orderings.append(find_ordering(graph, sizes))
+        self._adopt(min(orderings, key=lambda ordering: ordering.operations(self._families)))
 
     def improve(self) -> None:
         if self._settled or self.is_hopeless:
             return
         model = cost_models().by_operations
         seconds = model.arithmetic_seconds(self.operations)
-        # A query also has a fixed cost, beside which a little arithmetic is not worth saving.
-        if seconds > model.seconds(len(self.rank), 0) / 10:
+        # A little arithmetic is not worth saving, and on a long network no search is brief.
+        fixed = model.seconds(len(self.rank), 0)
+        if fixed < 10 * seconds and fixed < _MOST_SECONDS / 10:
             limit = min(_UNNOTICED_SECONDS + _SHARE_OF_ONE_QUERY * seconds, _MOST_SECONDS)
             self._adopt(OrderingSearch(self._families, self._network.sizes).run(limit))
         self._settled = True

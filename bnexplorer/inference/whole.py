@@ -22,6 +22,7 @@ from bnexplorer.model import Table
 
 _REFINING_QUERIES = 30
 _UNNOTICED_SECONDS = 0.005
+_MOST_SECONDS = 0.1
 
 
 class _Prepared(NamedTuple):
@@ -61,7 +62,7 @@ class WholeTree:
             for v, table in enumerate(self._tables)
         ]
         seconds = cost_models().by_operations.arithmetic_seconds(standing.operations)
-        effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + 2 * seconds)
+        effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + 2 * seconds, _MOST_SECONDS)
         tree = ClusteredTree(
             refined_tree(leaves, standing.ordering.variables, sizes, effort), sizes
         )

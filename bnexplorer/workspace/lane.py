@@ -6,6 +6,7 @@ Threads would not do: they share the interpreter's lock, so they stall painting 
 import itertools
 import math
 import multiprocessing
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -162,6 +163,8 @@ class Lane:
 
 class _Worker:
     def __init__(self, wanted: c_longlong, low_priority: bool) -> None:
+        # BLAS's own threads would fight the other workers for cores, and spoil their timings.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         self.pipe, far_end = _spawn.Pipe()
         self.process = _spawn.Process(
             target=serve, args=(far_end, wanted, low_priority), daemon=True

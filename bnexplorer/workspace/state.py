@@ -6,10 +6,11 @@ from functools import cached_property
 
 from bnexplorer.graphs.relevance import Relevance, relevance
 from bnexplorer.model import Case, Evidence, Network, Position
+from bnexplorer.model.value import Cached
 
 
 @dataclass(frozen=True)
-class State:
+class State(Cached):
     network: Network = field(default_factory=Network)
     evidence: Evidence = field(default_factory=Evidence)
     target: str | None = None
@@ -36,10 +37,9 @@ class State:
             return self.pinned
         return (*self.pinned, self.target)
 
-    @cached_property
+    @property
     def structure(self) -> tuple[object, ...]:
-        """Equal for networks that have the same variables, states and arcs."""
-        return tuple((node.name, node.states, node.parents) for node in self.network.nodes)
+        return self.network.structure
 
     @cached_property
     def relevance(self) -> Relevance | None:

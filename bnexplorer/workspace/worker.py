@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import psutil
 
+from bnexplorer.inference.collector import collect_rarely
 from bnexplorer.model import BNExplorerError, Cancelled, Network
 from bnexplorer.model.progress import checkpoint, monitored
 
@@ -70,6 +71,7 @@ def serve(pipe: Connection, wanted: c_longlong, low_priority: bool) -> None:
     """Answer requests until the parent goes. Any ticket but `wanted` has been withdrawn."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    collect_rarely()
     if low_priority:
         _lower_priority()
     network = None

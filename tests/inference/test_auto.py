@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bnexplorer import Evidence, Inference, Network, Node, TooLarge
-from bnexplorer.inference import auto, clusters, hard, reduction, solver
+from bnexplorer.inference import auto, clusters, hard, reduction, refinement, solver
 from bnexplorer.model import Cancelled
 from bnexplorer.model.progress import monitored
 from tests import oracle
@@ -21,6 +21,7 @@ LOGARITHMS = [(solver, "TRUSTED_TOTAL", 2)]
 WAYS = {
     "whole, in small clusters": [(clusters, "_CLUSTER_CELLS", 12)],
     "reduced": [(reduction, "_SHARE_OF_ENTRIES_LEFT", 2)],
+    "refined in part": [*SEARCHED, (refinement, "_MOST_PIECES", 3)],
     "pruned": PRUNED,
     "searched": SEARCHED,
     "divided": [*DIVIDED, (hard, "_SECONDS_WORTH_POSTPONING", 0)],

@@ -82,6 +82,8 @@ class GraphView(Viewport):
             at, left = event.position(), event.button() == Qt.MouseButton.LeftButton
             adding = left and bool(event.modifiers() & _ADDING)
             self._press = _Press(at, at, self._hit(at) if left else None, adding, left)
+            self._hover = self._press.hit
+            self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         press, scene, at = self._press, self.scene, event.position()
@@ -175,7 +177,7 @@ class GraphView(Viewport):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         wash = QColor(self.theme.accent)
-        wash.setAlphaF(0.13)
+        wash.setAlphaF(0.35 if self._press and self._hover else 0.13)  # a press shows at once
         with QPainter(self) as painter:
             if self._press and (band := self._press.band) is not None:
                 painter.setPen(QColor(self.theme.accent))

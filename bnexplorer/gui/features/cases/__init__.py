@@ -60,6 +60,8 @@ def _fill_menu(shell: Shell, menu: QMenu) -> None:
 
 def _offer_stored_cases(shell: Shell, change: Change) -> None:
     """Only until work begins, when the user needs the legend that the offer covers."""
+    if change.unasked:
+        return
     stored = change.after.cases
     if not (change.opened and stored) or change.after.evidence:
         shell.banner.dismiss("cases")
