@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from bnexplorer.workspace.gallery import sample, samples
+from bnexplorer.workspace.lessons import lessons, opening_state
 
 COMMAND = Path(sys.executable).with_name("bnexplorer")
 
@@ -17,6 +18,10 @@ def bnexplorer(*arguments: object) -> bytes:
 
 for each in samples():
     print(f"{each.title}: {len(each.load().nodes)} variables")
+
+assert lessons(), "No lesson is installed"
+for lesson in lessons():
+    print(f"{lesson.title}: {len(opening_state(lesson).network.nodes)} variables")
 
 burglary = sample("burglary").path
 assert burglary and burglary.is_relative_to(sys.prefix), f"{burglary} is not the installed copy"
@@ -30,3 +35,6 @@ assert "Earthquake" in Path("dag.svg").read_text(encoding="utf-8")
 
 bnexplorer("export", *question, "--view", "window", "-o", "window.png")
 assert Path("window.png").read_bytes().startswith(b"\x89PNG")
+
+bnexplorer("report", *question, "-o", "report.html")
+assert "28.4" in Path("report.html").read_text(encoding="utf-8")
