@@ -58,6 +58,8 @@ class Computations:
         self.race: Live[Race] = self.live(
             "Timing VE and CTP", _race, _race_question, low_priority=True
         )
+        # A click must be answered at once, and CTP be timed with the messages that it has.
+        self.answers.lane.keeps_worker = self.race.lane.keeps_worker = True
         workspace.changed.connect(self._free_memory)
 
         self.lane(background.ACTIVITY, low_priority=True)

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from ctypes import c_longlong
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from bnexplorer.model import BNExplorerError, Cancelled, Network
@@ -21,6 +21,9 @@ from bnexplorer.workspace.worker import Reply, Request, ResidentNetwork, WorkerF
 
 PATIENCE = 1.5
 """Seconds that a withdrawn job gets to reach a checkpoint before its process is ended."""
+
+LINGER = 120
+"""Seconds that an idle worker stays, holding its memory, in case there is another job."""
 
 _spawn = multiprocessing.get_context("spawn")
 _tickets = itertools.count(1)
@@ -63,6 +66,8 @@ class Lane:
 
     def __init__(self, loop: Loop, low_priority: bool = False) -> None:
         self.loop = loop
+        self.keeps_worker = False
+        """Whether the worker stays however long it is idle."""
         self._low_priority = low_priority
         self._job: Job | None = None
         self._wanted = _spawn.RawValue(c_longlong, 0)
@@ -116,7 +121,7 @@ class Lane:
 
     def _carry_jobs(self) -> None:
         """The courier thread: starting, pickling and waiting all stay off the loop's thread."""
-        while job := self._queue.get():
+        while job := self._next_job():
             try:
                 if job.active:
                     self._carry(job)
@@ -129,6 +134,14 @@ class Lane:
                 problem = f"The computation could not be passed to its process: {error!r}."
                 self._deliver(job, Reply.FAILED, WorkerFailed(problem))
         self._dismiss_worker()
+
+    def _next_job(self) -> Job | None:
+        try:
+            return self._queue.get(timeout=LINGER)
+        except Empty:
+            if not self.keeps_worker:
+                self._dismiss_worker()
+            return self._queue.get()
 
     def _carry(self, job: Job) -> None:
         if not (self._worker and self._worker.process.is_alive()):

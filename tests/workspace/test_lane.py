@@ -2,7 +2,8 @@ import multiprocessing
 import os
 import subprocess
 import sys
-from contextlib import suppress
+import time
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -103,6 +104,19 @@ def test_a_lane_starts_on_first_use_and_closes_in_mid_job():
     hang(lane)
     lane.close()
     assert multiprocessing.active_children() == before
+
+
+def test_an_idle_worker_goes_unless_it_is_kept_and_the_lane_carries_on(monkeypatch):
+    monkeypatch.setattr(lane_module, "LINGER", 0.01)
+    with closing(Lane(jobs.Loop())) as keeping, closing(Lane(jobs.Loop())) as lane:
+        keeping.keeps_worker = True
+        kept, [idle] = finish(keeping, os.getpid), finish(lane, os.getpid)
+        deadline = time.monotonic() + 60
+        while psutil.pid_exists(idle):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        assert finish(lane, jobs.count, 2) == [0, 1]
+        assert finish(keeping, os.getpid) == kept
 
 
 def test_a_worker_ends_when_its_parent_is_killed(pytestconfig):
