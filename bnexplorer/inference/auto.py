@@ -57,6 +57,8 @@ class Auto(Engine):
         return [found[target] for target in targets]
 
     def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[Group]:
+        if not targets:  # a question with none is about P(e), which may be out of reach
+            return iter(())
         if answer := self._answer_if_easy(targets):
             return iter([dict(zip(targets, answer.posteriors, strict=True))])
         return answer_in_groups(self._hard(targets))

@@ -12,7 +12,7 @@ from bnexplorer.inference import auto, clusters, hard, reduction, refinement, so
 from bnexplorer.model import Cancelled
 from bnexplorer.model.progress import monitored
 from tests import oracle
-from tests.inference.helpers import STATES, all_pairs, follow_random_changes
+from tests.inference.scenarios import STATES, all_pairs, follow_random_changes
 
 PRUNED = [(auto, "_ARITHMETIC_THAT_PRUNING_REPAYS", -1)]
 SEARCHED = [*PRUNED, (auto, "_ARITHMETIC_THAT_A_SEARCH_REPAYS", -1)]
@@ -94,3 +94,15 @@ def test_the_most_probable_explanation_is_the_largest_entry_of_the_joint(seed):
     states = {**evidence.observed, **found.assignment}
     assert joint[tuple(n.state_index(states[n.name]) for n in network.nodes)] == joint.max()
     assert found.log10_joint == pytest.approx(math.log10(joint.max()))
+
+
+def test_groups_come_in_the_order_asked_but_slow_ones_wait(monkeypatch):
+    def delay(question):
+        return {(0,): 9, (3,): 5}.get(tuple(question.targets), 0)
+
+    for setting in SEARCHED:
+        monkeypatch.setattr(*setting)
+    monkeypatch.setattr(hard.HardQuestion, "is_cheaper_divided", lambda q: len(q.targets) > 1)
+    monkeypatch.setattr(hard.HardQuestion, "delay", property(delay))
+    groups = Inference(all_pairs(6)).posteriors_in_groups(["r0", "r5", "r3", "r1", "r4", "r2"])
+    assert [name for [name] in groups] == ["r5", "r1", "r4", "r2", "r3", "r0"]

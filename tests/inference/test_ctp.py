@@ -9,7 +9,7 @@ from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.inference.comparison import Comparison
 from bnexplorer.inference.ctp import CliqueTreePropagation
 from tests import oracle
-from tests.inference.helpers import all_pairs
+from tests.inference.scenarios import all_pairs
 
 
 @pytest.mark.parametrize("seed", range(20))

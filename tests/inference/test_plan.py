@@ -10,7 +10,7 @@ from bnexplorer.inference.executor import Executor
 from bnexplorer.inference.factor import Source, product
 from bnexplorer.inference.plan import Plan
 from bnexplorer.inference.ve import VariableElimination
-from tests.inference.helpers import all_pairs
+from tests.inference.scenarios import all_pairs
 
 
 @settings(max_examples=300)

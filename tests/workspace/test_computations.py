@@ -11,6 +11,7 @@ from bnexplorer.workspace.computations import Computations
 from bnexplorer.workspace.state import State
 from bnexplorer.workspace.workspace import Workspace
 from tests import oracle
+from tests.inference.scenarios import all_pairs
 from tests.workspace.jobs import Loop
 
 
@@ -71,3 +72,12 @@ def test_a_costly_variable_is_marked_while_the_others_are_answered():
     posteriors = {name: belief for batch in batches for name, belief in batch.posteriors.items()}
     assert isinstance(posteriors[last[0]], TooLarge)
     np.testing.assert_allclose(posteriors["r0"], 1 / 12)
+
+
+def test_with_no_target_the_affordable_posteriors_come_though_the_evidence_is_too_costly():
+    pairs = all_pairs(50)
+    network = Network([*pairs.nodes, Node("alone", ["a", "b"], [], [0.1, 0.9])])
+    evidence = Evidence(dict.fromkeys(pairs.variables[50:], "yes"))
+    *_, last = answer(network, None, evidence, [], [], [["alone"]])
+    assert isinstance(last.log10_evidence, TooLarge)
+    assert last.posteriors["alone"] == pytest.approx([0.1, 0.9])
