@@ -63,7 +63,7 @@ def joint_posterior(
         )
     findings = Findings(network, Evidence(evidence))
     for v in findings.observed.keys() & wanted:  # as a likelihood, it keeps its axis
-        findings.set(v, Likelihood.of(findings.weights[v]))
+        findings.set(v, Likelihood(findings.weights[v]))
     tables = sorted(ancestral_set(network, findings.informed.union(wanted)))
     factors = [factor for v in tables for factor in findings.factors(v)]
     kept = [v for v in wanted if sizes[v] > 1]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -22,6 +21,7 @@ from bnexplorer.model import (
     UnknownName,
 )
 from bnexplorer.model.display import plural
+from bnexplorer.model.evidence import named_apart
 from bnexplorer.model.progress import checkpoint
 
 MOST_CASES = 1_000_000
@@ -56,15 +56,7 @@ class CaseSheet:
     @property
     def cases(self) -> tuple[Case, ...]:
         """The rows without a problem, under names that differ."""
-        cases: dict[str, Case] = {}
-        copies: Counter[str] = Counter()
-        for row in (row for row in self.rows if not row.problem):
-            name = row.name
-            while name in cases:
-                copies[row.name] += 1
-                name = f"{row.name} ({copies[row.name] + 1})"
-            cases[name] = Case(name, row.evidence)
-        return tuple(cases.values())
+        return named_apart(row for row in self.rows if not row.problem)
 
 
 def read_cases(network: Network, path: str | Path) -> CaseSheet:

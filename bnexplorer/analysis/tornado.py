@@ -201,8 +201,5 @@ class _Lines:
 def _entry(network: Network, variable: int, place: int, numbers: list[float]) -> Entry:
     node = network.nodes[variable]
     row, column = divmod(place, len(node.states))
-    rest, given = row, []
-    for parent in reversed(network.parents[variable]):
-        rest, state = divmod(rest, network.sizes[parent])
-        given.append((network.variables[parent], network.nodes[parent].states[state]))
-    return Entry(node.name, row, column, node.states[column], dict(reversed(given)), *numbers)
+    given = network.given(node.name, row)
+    return Entry(node.name, row, column, node.states[column], given, *numbers)

@@ -1,6 +1,6 @@
 """Which variables a query can do without: Propositions 1 and 2 of Zhang (1998)."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from bnexplorer.model import Evidence, Network
@@ -17,6 +17,16 @@ def ancestral_set(network: Network, variables: Iterable[int]) -> set[int]:
                 found.add(parent)
                 pending.append(parent)
     return found
+
+
+def neighbourhood(network: Network, variables: Iterable[str], steps: int = 1) -> frozenset[str]:
+    """What lies within some steps in the moral graph. One step adds the Markov blanket."""
+    found = rim = set(map(network.index, variables))
+    for _ in range(steps):
+        families = rim.union(*(network.children[v] for v in rim))
+        rim = families.union(*(network.parents[v] for v in families)) - found
+        found = found | rim
+    return frozenset(network.variables[v] for v in found)
 
 
 def requisite_tables(
@@ -85,7 +95,9 @@ def relevance(
         return frozenset(network.variables[v] for v in variables)
 
     wanted, findings = numbers(targets), numbers(evidence)
-    observed = numbers(evidence.observed) if isinstance(evidence, Evidence) else findings
+    observed = numbers(
+        Evidence.of(evidence).observed if isinstance(evidence, Mapping) else evidence
+    )
     ancestral = ancestral_set(network, wanted | findings | network.evidence_carriers)
     tables = requisite_tables(network, wanted, observed, ancestral)
     mentioned = tables.union(wanted, *(network.parents[v] for v in tables))

@@ -1,7 +1,7 @@
 """The public face of inference: names in, probabilities out."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from numpy.typing import ArrayLike
 
@@ -73,7 +73,7 @@ class Inference:
 
     def observe_likelihood(self, variable: str, weights: ArrayLike) -> None:
         """Weigh each state by how probable it makes what was seen."""
-        self.set_finding(variable, Likelihood.of(weights))
+        self.set_finding(variable, Likelihood(weights))
 
     def rule_out(self, variable: str, *states: str) -> None:
         self.set_finding(variable, RuledOut(states))
@@ -89,8 +89,9 @@ class Inference:
         if finding != self._engine.findings.entered.get(index):
             self._engine.set_finding(index, finding)
 
-    def set_evidence(self, evidence: Evidence) -> None:
+    def set_evidence(self, evidence: Mapping[str, Finding | str]) -> None:
         """Replace all the findings, keeping the work that the differences do not touch."""
+        evidence = Evidence.of(evidence)
         self.network.check(evidence)
         for variable in {**self.evidence, **evidence}:
             self.set_finding(variable, evidence.get(variable))

@@ -85,7 +85,7 @@ class _Reduced(Engine):
                 self._contradicted.add(variable)
                 finding = None
             elif not isinstance(finding, Observed):
-                finding = Likelihood.of(weights)
+                finding = Likelihood(weights)
         self._inner.set_finding(variable, finding)
 
     def posteriors(self, targets: Sequence[int]) -> list[Table]:

@@ -1,6 +1,7 @@
 """What is known about the variables: findings, and sets of them."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -27,11 +28,14 @@ class Observed:
         return f"{variable} = {self.state}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class RuledOut:
     """The variable is in none of these states."""
 
     states: tuple[str, ...]
+
+    def __init__(self, states: Iterable[str] | str) -> None:
+        vars(self)["states"] = (states,) if isinstance(states, str) else tuple(states)
 
     def vector(self, node: Node) -> Table:
         weights = np.ones(len(node.states))
@@ -44,16 +48,15 @@ class RuledOut:
         return f"{variable} ≠ {', '.join(self.states)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Likelihood:
     """How probable what was seen is under each state of the variable."""
 
     weights: tuple[float, ...]
 
-    @classmethod
-    def of(cls, weights: ArrayLike) -> "Likelihood":
+    def __init__(self, weights: ArrayLike) -> None:
         try:
-            return cls(tuple(np.asarray(weights, dtype=np.float64).ravel().tolist()))
+            vars(self)["weights"] = tuple(np.asarray(weights, dtype=np.float64).ravel().tolist())
         except (TypeError, ValueError):
             raise InvalidFinding("A likelihood is a list of numbers, one per state.") from None
 
@@ -76,6 +79,15 @@ class Likelihood:
 Finding = Observed | RuledOut | Likelihood
 
 
+def _observed(variable: str, state: object) -> Observed:
+    if not isinstance(state, str):
+        raise InvalidFinding(
+            f"The finding on {variable!r} must be a state's name, a RuledOut or a Likelihood, "
+            f"not {state!r}."
+        )
+    return Observed(state)
+
+
 class Evidence(Mapping[str, Finding]):
     """At most one finding per variable, in the order entered. A bare string is a state."""
 
@@ -83,9 +95,14 @@ class Evidence(Mapping[str, Finding]):
         self, findings: Mapping[str, Finding | str] | Iterable[tuple[str, Finding | str]] = ()
     ) -> None:
         self._findings = {
-            variable: Observed(finding) if isinstance(finding, str) else finding
+            variable: finding if isinstance(finding, Finding) else _observed(variable, finding)
             for variable, finding in dict(findings).items()
         }
+
+    @classmethod
+    def of(cls, findings: Mapping[str, Finding | str]) -> "Evidence":
+        """The findings themselves if they are already evidence, which spares a copy."""
+        return findings if isinstance(findings, Evidence) else cls(findings)
 
     def __getitem__(self, variable: str) -> Finding:
         return self._findings[variable]
@@ -123,3 +140,20 @@ class Case:
 
     name: str
     evidence: Evidence
+
+    def __post_init__(self) -> None:
+        vars(self)["evidence"] = Evidence.of(self.evidence)
+
+
+def named_apart(cases: Iterable[Case], others: Iterable[Case] = ()) -> tuple[Case, ...]:
+    """The cases, with a number after each name that an earlier one or one of `others` has."""
+    taken, named = {case.name for case in others}, []
+    copies: Counter[str] = Counter()
+    for case in cases:
+        name = case.name
+        while name in taken:
+            copies[case.name] += 1
+            name = f"{case.name} ({copies[case.name] + 1})"
+        taken.add(name)
+        named.append(Case(name, case.evidence))
+    return tuple(named)

@@ -81,6 +81,14 @@ class Network(Cached):
     def states(self, variable: str) -> tuple[str, ...]:
         return self.node(variable).states
 
+    def given(self, variable: str, row: int) -> dict[str, str]:
+        """The state of each parent in this row of the variable's table."""
+        pairs = []
+        for parent in map(self.node, reversed(self.node(variable).parents)):
+            row, state = divmod(row, len(parent.states))
+            pairs.append((parent.name, parent.states[state]))
+        return dict(reversed(pairs))
+
     def check(self, evidence: Evidence) -> None:
         """Raise unless every finding fits its variable."""
         for variable, finding in evidence.items():

@@ -48,11 +48,12 @@ class Node:
         position: Position | None = None,
         carries_evidence: bool = False,
     ) -> None:
+        states, parents = tuple(map(str, states)), tuple(parents)
         _check_names(name, states, parents)
         vars(self).update(
             name=name,
-            states=tuple(states),
-            parents=tuple(parents),
+            states=states,
+            parents=parents,
             table=_checked_table(name, len(states), table, carries_evidence),
             title=title,
             description=description,

@@ -6,6 +6,7 @@ from itertools import count
 
 from bnexplorer.model import BNExplorerError, Case
 from bnexplorer.model.display import plural
+from bnexplorer.model.evidence import named_apart
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.state import State
 
@@ -26,7 +27,7 @@ def keep_case(state: State, name: str) -> Edit:
 
 def add_cases(state: State, cases: Sequence[Case]) -> Edit:
     """Append cases that were read for this network, numbering those whose names are taken."""
-    added = _named_apart(cases, state.cases)
+    added = named_apart(cases, state.cases)
     return Edit(
         f"import {plural(len(cases), 'case')}", replace(state, cases=(*state.cases, *added))
     )
@@ -44,7 +45,7 @@ def update_case(state: State, at: int) -> Edit:
 
 def duplicate_case(state: State, at: int) -> Edit:
     case = state.cases[at]
-    return _splice(state, at, "duplicate", case, *_named_apart([case], state.cases))
+    return _splice(state, at, "duplicate", case, *named_apart([case], state.cases))
 
 
 def delete_case(state: State, at: int) -> Edit:
@@ -67,14 +68,3 @@ def _checked(name: str, others: Iterable[Case]) -> str:
     if any(case.name == name for case in others):
         raise InvalidCaseName(f"There is already a case named {name!r}.")
     return name
-
-
-def _named_apart(cases: Iterable[Case], others: Iterable[Case]) -> list[Case]:
-    taken, named = {case.name for case in others}, []
-    for case in cases:
-        name, numbers = case.name, count(2)
-        while name in taken:
-            name = f"{case.name} ({next(numbers)})"
-        taken.add(name)
-        named.append(Case(name, case.evidence))
-    return named

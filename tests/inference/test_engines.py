@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bnexplorer import Inference, Network, Node, TooLarge
+from bnexplorer import Inference, Likelihood, Network, Node, TooLarge, relevance
 from bnexplorer.graphs.ordering import Heuristic
 from tests import oracle
-from tests.inference.helpers import STATES, all_pairs, follow_random_changes
+from tests.inference.scenarios import STATES, all_pairs, follow_random_changes
 
 every_engine = pytest.mark.parametrize("engine", ["auto", "ve", "ctp"])
 
@@ -69,3 +69,23 @@ def test_rounding_never_makes_a_possible_state_look_ruled_out(engine):
     found = Inference(Network([sure, nearly]), engine).posteriors()
     assert found["sure"].tolist() == [1, 0]
     assert found["nearly"][0] < 1
+
+
+@every_engine
+def test_weights_that_the_caller_changes_and_enters_again_are_taken_up(engine):
+    inference = Inference(Network([Node("a", STATES, [], [0.5, 0.5])]), engine)
+    for weights in ([1.0, 1.0], np.ones(2)):
+        for first in (3, 9):
+            weights[0] = first
+            inference.set_finding("a", Likelihood(weights))
+            assert inference.posteriors()["a"][0] == pytest.approx(first / (first + 1))
+
+
+def test_a_plain_dictionary_serves_as_evidence():
+    network = all_pairs(2)
+    inference = Inference(network)
+    inference.set_evidence({"r0": "yes", "r1": "no"})
+    assert inference.posteriors()["c0_1"] == pytest.approx([0.5, 0.5])
+    # A likelihood blocks no path.
+    assert "r1" in relevance(network, "c0_1", {"r1": Likelihood([1, 2])}).kept
+    assert not relevance(network, "c0_1", {"r1": Likelihood([1, 2])}).observed

@@ -1,9 +1,11 @@
 import pickle
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from bnexplorer.model import (
+    Case,
     Evidence,
     InvalidFinding,
     InvalidNetwork,
@@ -14,6 +16,7 @@ from bnexplorer.model import (
     TooLarge,
     UnknownName,
 )
+from bnexplorer.model.evidence import named_apart
 
 STATES = ["yes", "no"]
 RAIN = Node("rain", STATES, [], [0.2, 0.8])
@@ -57,3 +60,27 @@ def test_values_cross_to_another_process():
     network = Network([WET, RAIN], name="lawn")
     assert pickle.loads(pickle.dumps(network)) == network
     assert "3 GB" in str(pickle.loads(pickle.dumps(TooLarge(3 * 10**9, 10**9))))
+
+
+def test_lists_and_arrays_make_the_same_values_as_tuples():
+    assert {Likelihood([1, 2]), Likelihood(np.array([1, 2]))} == {Likelihood((1, 2))}
+    assert {RuledOut(["yes"]), RuledOut("yes")} == {RuledOut(("yes",))}
+    assert Case("a", {"rain": "yes"}).evidence.observed == {"rain": "yes"}
+    assert Node("a", np.arange(2), [], [0.5, 0.5]).states == ("0", "1")
+
+
+@pytest.mark.parametrize("value", [0, True, None, [0.2, 0.8]])
+def test_what_is_no_finding_is_refused_by_name(value):
+    with pytest.raises(InvalidFinding, match="'rain'"):
+        Evidence({"rain": value})
+
+
+def test_a_row_is_named_by_its_parent_states_with_the_first_changing_slowest():
+    child = Node("child", ["only"], ["wet", "rain"], [1, 1, 1, 1])
+    assert Network([RAIN, WET, child]).given("child", 1) == {"wet": "yes", "rain": "no"}
+
+
+def test_cases_are_numbered_where_their_names_are_taken():
+    cases = [Case(name, Evidence()) for name in ("a", "b", "a", "a (2)", "c")]
+    named = named_apart(cases, others=cases[1:2])
+    assert [case.name for case in named] == ["a", "b (2)", "a (2)", "a (2) (2)", "c"]
