@@ -13,6 +13,7 @@ from bnexplorer.cli.options import File, Targets, with_question
 from bnexplorer.model import BNExplorerError, Evidence
 from bnexplorer.model.display import plural
 from bnexplorer.workspace.documents import read_file
+from bnexplorer.workspace.questions import spare_the_cases
 
 _MOST_PROBLEMS_LISTED = 20
 
@@ -28,8 +29,8 @@ def batch(
     """Answer every case in a spreadsheet, as CSV with the targets' posteriors."""
     state = with_question(replace(read_file(file), evidence=Evidence()), file, None, targets)
     sheet = read_cases(state.network, cases)
-    if output and output.exists() and output.samefile(cases):
-        raise BNExplorerError(f"The answers would replace the cases in {cases.name}.")
+    if output:
+        spare_the_cases(cases, output)
     for note in sheet.notes:
         print(note, file=sys.stderr)
     answers = answer_cases(state.network, sheet.rows, state.targets or None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bnexplorer import analysis
-from bnexplorer.model import Case, Evidence, ImpossibleEvidence, Network, Table
+from bnexplorer.model import BNExplorerError, Case, Evidence, ImpossibleEvidence, Network, Table
 from bnexplorer.workspace.answers import resident_inference
 
 MOST_COMBINATIONS = 5000
@@ -48,11 +48,18 @@ def write_posteriors(
     """Answer a spreadsheet or some cases. Returns how many, their problems, and other notes."""
     notes: Sequence[str] = ()
     if isinstance(source, Path):
+        spare_the_cases(source, path)
         sheet = analysis.read_cases(network, source)
         source, notes = sheet.rows, sheet.notes
     batch = analysis.answer_cases(network, source, targets or None)
     batch.save(path)
     return len(source), unanswered(batch), notes
+
+
+def spare_the_cases(cases: Path, answers: Path) -> None:
+    """Refuse to write the answers over the file that they come from."""
+    if cases.exists() and answers.exists() and answers.samefile(cases):
+        raise BNExplorerError(f"The answers would replace the cases in {cases.name}.")
 
 
 def unanswered(outcome: analysis.Batch | analysis.CaseComparison) -> list[str]:
