@@ -25,6 +25,8 @@ _BARE_NAME = re.compile(r"[\w.+<>=-]+", re.ASCII)
 # pgmpy starts a block at these words even in quotes, so an invisible character parts them.
 _JOINER = "\N{WORD JOINER}"
 _INSIDE_KEYWORD = re.compile(r"(?<=v)(?=ariable)|(?<=p)(?=robability)")
+# aGrUM ends a property at a semicolon even in quotes, so prose gets Unicode's equivalent.
+_SEMICOLON = "\N{GREEK QUESTION MARK}"
 
 CAPACITY = Capacity("BIF", holds_case)
 
@@ -67,6 +69,8 @@ def _property(name: str, value: str) -> str:
     """Spelled so that aGrUM accepts it: the name bare, and quotes only around prose."""
     if name == "observed" and value.isascii() and value.isidentifier():
         return f"  property observed {value};"
+    if name != "observed":
+        value = value.replace(";", _SEMICOLON)
     return f"  property {name} = {value if name == 'position' else quote(value)};"
 
 
@@ -128,7 +132,9 @@ class _Reader:
         text = "\n".join([block.text, *(child.head for child in block.children)])
         if "property" not in text.lower():
             return {}
-        return parse_properties(map(self.source.string, _PROPERTY.findall(text)))
+        found = parse_properties(map(self.source.string, _PROPERTY.findall(text)))
+        prose = found.keys() & {"label", "description"}
+        return found | {name: found[name].replace(_SEMICOLON, ";") for name in prose}
 
     def _read_probability(self, block: Block) -> None:
         family = self.source.words(block.head[len("probability") :])

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from bnexplorer.formats.limits import MAX_ENTRIES
+from bnexplorer.formats.limits import MAX_ENTRIES, MAX_STATES
 from bnexplorer.formats.numbers import excerpt
 from bnexplorer.formats.tables import RowSums, maximum, normalised
 from bnexplorer.model import (
@@ -27,6 +27,10 @@ from bnexplorer.model.display import format_count, plural
 from bnexplorer.model.progress import checkpoint
 
 STORED_EVIDENCE = "Stored evidence"
+AGRUM_ORDER = (
+    "aGrUM wrote this file, and lists rows in another order than the format defines; "
+    "the tables were read as aGrUM reads them."
+)
 
 
 class Layout(Enum):
@@ -62,6 +66,7 @@ class Builder:
         self._nodes: dict[str, Node] = {}
         self._cases: list[Case] = []
         self._entries = 0
+        self._numbered_states = 0
 
     def declare(self, variable: Variable) -> None:
         if variable.name in self.variables:
@@ -69,6 +74,13 @@ class Builder:
         if not variable.states:
             raise FormatError(f"{variable.name!r} has no states.")
         self.variables[variable.name] = variable
+
+    def numbered_states(self, count: int, prefix: str = "") -> list[str]:
+        """Names for states of which the file gives only the number."""
+        self._numbered_states += count
+        if self._numbered_states > MAX_STATES:
+            raise FormatError(f"The variables have more than the limit of {MAX_STATES:,} states.")
+        return [f"{prefix}{index}" for index in range(count)]
 
     def states(self, name: str) -> Sequence[str]:
         if name not in self.variables:
@@ -97,6 +109,15 @@ class Builder:
             )
         return rows, columns
 
+    def sized(self, child: str, label: str, entries: Table, rows: int = 1) -> Table:
+        """The entries, provided that they fill exactly this many rows."""
+        if entries.size != (needed := rows * len(self.states(child))):
+            raise FormatError(
+                f"The {label} of {child!r} has {plural(entries.size, 'entry', 'entries')}, "
+                f"but needs {needed:,}."
+            )
+        return entries
+
     def add_table(
         self,
         child: str,
@@ -107,11 +128,7 @@ class Builder:
         rows, columns = self.shape(child, parents)
         if child in self._nodes:
             raise FormatError(f"{child!r} has two tables.")
-        if entries.size != rows * columns:
-            raise FormatError(
-                f"The table of {child!r} has {plural(entries.size, 'entry', 'entries')}, "
-                f"but needs {rows * columns:,}."
-            )
+        self.sized(child, "table", entries, rows)
         if layout is Layout.CHILD_THEN_PARENTS:
             entries = entries.reshape(columns, rows).T
         elif layout is Layout.REVERSED_PARENTS_THEN_CHILD:
@@ -140,7 +157,7 @@ class Builder:
         table = np.empty(self.shape(child, parents))
         given = np.zeros(len(table), dtype=bool)
         if default is not None:
-            table[:] = self._sized(child, "default row", default)
+            table[:] = self.sized(child, "default row", default)
         for key, entries in rows:
             label = f"row ({', '.join(key)})" if key else "row"
             if len(key) != len(parents):
@@ -152,7 +169,7 @@ class Builder:
                 row = row * len(self.states(parent)) + self.state_index(parent, state)
             if given[row]:
                 raise FormatError(f"The {label} of {child!r} is given twice.")
-            table[row], given[row] = self._sized(child, label, entries), True
+            table[row], given[row] = self.sized(child, label, entries), True
         if default is None and not given.all():
             missing = self._row_label(parents, int(given.argmin()))
             raise FormatError(f"The {missing} of {child!r} is missing.")
@@ -174,9 +191,9 @@ class Builder:
         rows, columns = self.shape(child, parents)
         self.add_table(child, parents, np.full((rows, columns), 1 / columns))
 
-    def add_noisy_gate(
+    def noisy_table(
         self, child: str, causes: Sequence[tuple[str, Table]], leak: Table, *, highest: bool
-    ) -> None:
+    ) -> Table:
         """Each cause and the leak draw a state; the child takes the highest or lowest index.
 
         A cause is a parent with a distribution over the child for each of its states.
@@ -184,14 +201,14 @@ class Builder:
         parents = [parent for parent, _ in causes]
         _, columns = self.shape(child, parents)
         order = slice(None, None, 1 if highest else -1)
-        table, _ = self._normalised(child, [], self._sized(child, "leak", leak).reshape(1, -1))
+        table, _ = self._normalised(child, [], self.sized(child, "leak", leak).reshape(1, -1))
         table = table[:, order]
         for parent, entries in causes:
             if entries.size != len(self.states(parent)) * columns:
                 raise FormatError(f"The effect of {parent!r} on {child!r} has the wrong size.")
             drawn, _ = self._normalised(child, [parent], entries.reshape(-1, columns))
             table = maximum(table, drawn[:, order])
-        self.add_table(child, parents, table[:, order])
+        return table[:, order]
 
     def add_case(self, name: str, findings: Mapping[str, Finding | str]) -> None:
         if findings:
@@ -235,14 +252,6 @@ class Builder:
             self.repairs.append(f"The case {case.name!r} was left out. {error}")
             return False
         return True
-
-    def _sized(self, child: str, label: str, row: Table) -> Table:
-        if row.size != (columns := len(self.states(child))):
-            raise FormatError(
-                f"The {label} of {child!r} has {plural(row.size, 'entry', 'entries')}, "
-                f"but needs {columns}."
-            )
-        return row
 
     def _normalised(self, child: str, parents: Sequence[str], table: Table) -> tuple[Table, bool]:
         return normalised(

@@ -1,15 +1,16 @@
 """DNE, the text format of Netica."""
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
 from bnexplorer.formats.braces import Block, Source, starts_with, unnested
 from bnexplorer.formats.builder import STORED_EVIDENCE, Builder, Variable, unsupported
-from bnexplorer.formats.limits import MAX_STATES
 from bnexplorer.formats.numbers import parse_count, parse_numbers, parse_position, parse_words
-from bnexplorer.model import FormatError, Network
+from bnexplorer.model import Finding, FormatError, Likelihood, Network, Table
 
 Fields = dict[str, str]
+
+_GAP = re.compile(r"@imposs|@undef|\*")
 
 
 def recognise(text: str) -> bool:
@@ -26,8 +27,7 @@ class _Reader:
         self.builder = Builder()
         self.templates: dict[str, Fields] = {}
         self.nodes: list[Block] = []
-        self.findings: dict[str, str] = {}
-        self.numbered_states = 0
+        self.findings: dict[str, Finding | str] = {}
 
     def read(self) -> Network:
         blocks = self.source.root.children
@@ -83,32 +83,38 @@ class _Reader:
         )
         self.nodes.append(block)
         if "evidence" in fields:
-            self.findings[name] = self._state(name, self.source.string(fields["evidence"]))
+            self.findings[name] = self._result(name, self.source.string(fields["evidence"]), fields)
+        elif "likelihood" in fields:
+            weights = parse_numbers(unnested(fields["likelihood"]))
+            self.findings[name] = Likelihood(tuple(weights.tolist()))
 
     def _states(self, name: str, fields: Fields) -> list[str]:
-        states, titles, levels = (
-            self.source.words(fields.get(field, ""))
-            for field in ("states", "statetitles", "levels")
-        )
+        states, levels = (self.source.words(fields.get(each, "")) for each in ("states", "levels"))
         if _is_continuous(fields):
             if not levels and not states:
                 raise unsupported(name, "a continuous variable")
             levels = [f"{low} to {high}" for low, high in pairwise(levels)]
-        titles = [title.strip() for title in titles]
-        if named := states or (titles if all(titles) else []) or levels:
-            return named
-        count = parse_count(fields.get("numstates", "0"))
-        self.numbered_states += count
-        if self.numbered_states > MAX_STATES:
-            raise FormatError(f"The variables have more than the limit of {MAX_STATES:,} states.")
-        return [f"#{index}" for index in range(count)]
+        if states:
+            return states
+        # A state with no title leaves a gap between the commas.
+        listed = unnested(fields.get("statetitles", "")).strip()
+        titles = [self.source.string(title).strip() for title in listed.split(",") if listed]
+        count = parse_count(fields["numstates"]) if "numstates" in fields else len(titles)
+        plain = levels or self.builder.numbered_states(count, "#")
+        titled = [
+            title or state for state, title in zip(plain, chain(titles, repeat("")), strict=False)
+        ]
+        return titled if len(set(titled)) == len(plain) else plain
 
     def _read_table(self, block: Block) -> None:
         _, child, *bases = self.source.words(block.head)
         fields = self._inherited(block, bases)
         parents = self.source.words(fields.get("parents", ""))
+        if gap := _GAP.search(fields.get("probs") or fields.get("functable", "")):
+            kind = "impossible" if gap[0] == "@imposs" else "undefined"
+            raise FormatError(f"{child!r} has rows marked as {kind}; fill them in in Netica.")
         if "probs" in fields:
-            self.builder.add_table(child, parents, parse_numbers(unnested(fields["probs"])))
+            self.builder.add_table(child, parents, self._entries(child, parents, fields["probs"]))
         elif "functable" in fields:
             words = self.source.words(fields["functable"])
             results = {word: self._result(child, word, fields) for word in set(words)}
@@ -116,9 +122,22 @@ class _Reader:
         elif "equation" in fields:
             raise FormatError(f"{child!r} has an equation but no table; build it in Netica.")
 
+    def _entries(self, name: str, parents: list[str], text: str) -> Table:
+        """The numbers of a table, in which `#2` is a row that is certain of that state."""
+        rows, columns = self.builder.shape(name, parents)
+        if text.count("#") > rows:
+            raise FormatError(f"The table of {name!r} has too many rows.")
+
+        def certain(index: re.Match[str]) -> str:
+            state = parse_count(index[1])
+            return ",".join("1" if each == state else "0" for each in range(columns))
+
+        return parse_numbers(re.sub(r"#(\d+)", certain, unnested(text)))
+
     def _result(self, name: str, word: str, fields: Fields) -> str:
-        """The state that a function's result stands for: a name, a `#` index or a value."""
-        if "levels" not in fields or not re.match(r"[-+.\d]", word):
+        """The state that a result or a finding stands for: a name, a `#` index or a value."""
+        named = word in self.source.words(fields.get("states", ""))
+        if named or "levels" not in fields or not re.match(r"[-+.\d]", word):
             return self._state(name, word)
         [value], levels = parse_words([word]), parse_numbers(unnested(fields["levels"])).tolist()
         if _is_continuous(fields):

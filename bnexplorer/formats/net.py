@@ -87,11 +87,13 @@ class _Reader:
 
     def _read_node(self, name: str, fields: dict[str, str]) -> None:
         labels = [label.strip() for label in self.source.words(fields.get("states", ""))]
-        # Numbered and interval nodes may leave their labels empty.
+        # Boolean, numbered and interval nodes may leave their labels empty.
         values = self.source.words(fields.get("state_values", ""))
-        if len(values) == len(labels) + 1:
+        if fields.get("subtype") == "boolean":
+            values = ["false", "true"]
+        elif len(values) == len(labels) + 1:
             values = [f"{low} - {high}" for low, high in pairwise(values)]
-        elif len(values) != len(labels):
+        if len(values) != len(labels):
             values = list(map(str, range(len(labels))))
         self.builder.declare(
             Variable(

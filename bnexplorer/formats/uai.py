@@ -6,7 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from bnexplorer.formats.builder import Builder, Layout, Variable
+import numpy as np
+
+from bnexplorer.formats.builder import AGRUM_ORDER, Builder, Layout, Variable
 from bnexplorer.formats.files import read_text
 from bnexplorer.formats.limits import MAX_STATES
 from bnexplorer.formats.numbers import excerpt, parse_count, parse_words
@@ -17,6 +19,9 @@ from bnexplorer.model.display import plural
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|#[^\n]*", re.DOTALL)
 _MARKOV = "The file holds a Markov network, not a Bayesian one"
+# aGrUM does not sign its files, but nothing else lays out the scopes and the first table like this.
+_AGRUM_SCOPES = re.compile(r"\s*BAYES\n\d+\n[\d ]+\n\d+\n((?:[\d ]+\d   # .*\n)++)\n\n\d+\n  \d")
+_EXPONENT = re.compile(r"(?<![\d.])[\d.]++e\S+")
 
 
 class _Words:
@@ -84,15 +89,24 @@ def read_uai(text: str) -> Network:
         raise FormatError(f"{_MARKOV}: its factors are not one table for each variable.")
     else:
         raise FormatError("The file does not have exactly one table for each variable.")
+    if agrum := _AGRUM_SCOPES.match(text):
+        layout = Layout.REVERSED_PARENTS_THEN_CHILD
+        for scope, title in zip(scopes, re.findall("# (.*)", agrum[1]), strict=False):
+            variables[scope[-1]].title = title
     try:
         network = _build(variables, scopes, tables, layout, markov=markov)
     except FormatError as error:
-        if not markov:
-            raise
-        raise FormatError(f"{_MARKOV}, or is damaged. {error}") from None
+        if markov:
+            raise FormatError(f"{_MARKOV}, or is damaged. {error}") from None
+        if all(map(_sums_child_slowest, tables, (sizes[scope[-1]] for scope in scopes))):
+            raise FormatError(
+                f"{error} The entries seem to be in another order than UAI defines, as pgmpy "
+                "writes them; save the network as BIF or XMLBIF instead."
+            ) from None
+        raise
     if network.evidence_carriers == {scopes[-1][-1]} and not text[-1].isspace():
         raise FormatError("The file seems cut off in its last number.")
-    return network
+    return replace(network, repairs=(AGRUM_ORDER, *network.repairs)) if agrum else network
 
 
 def write_uai(network: Network) -> str:
@@ -105,7 +119,8 @@ def write_uai(network: Network) -> str:
         lines.append(" ".join(map(str, [len(parents) + 1, *parents, v])))
     for node in network.nodes:
         lines += ["", str(node.table.size), *row_texts(node)]
-    return document(lines)
+    # Not every reader takes exponents: pgmpy stops at the "e".
+    return _EXPONENT.sub(lambda match: np.format_float_positional(float(match[0])), document(lines))
 
 
 def uai_losses(network: Network) -> list[str]:
@@ -224,6 +239,13 @@ def _build(
         "than 1, as evidence built into the network; every answer is conditional on it."
     )
     return replace(network, repairs=(note, *network.repairs))
+
+
+def _sums_child_slowest(table: Table, states: int) -> bool:
+    """Whether the rows would sum to 1 if the child were the slowest index."""
+    if not states or table.size % states:
+        return False
+    return np.allclose(table.reshape(states, -1).sum(axis=0), 1, atol=ROUNDING_TOLERANCE)
 
 
 def _least_row_sum(tables: Iterable[Table]) -> float:

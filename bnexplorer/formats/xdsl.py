@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from bnexplorer.formats import markup
-from bnexplorer.formats.builder import Builder, Variable, unsupported
+from bnexplorer.formats.builder import AGRUM_ORDER, Builder, Layout, Variable, unsupported
 from bnexplorer.formats.markup import attribute, escaped, numbers_of, tagged, text_of
 from bnexplorer.formats.numbers import parse_count, parse_position
 from bnexplorer.formats.writing import Capacity, document, identifier, only_observations, row_texts
@@ -43,8 +43,12 @@ def read(text: str) -> Network:
     builder.description = text_of(genie, "comment")
     for element in elements:
         builder.declare(_variable(element, drawings.get(attribute(element, "id"), Element("node"))))
+    layout = Layout.PARENTS_THEN_CHILD
+    if attribute(genie, "app").startswith("aGrUM"):
+        layout = Layout.REVERSED_PARENTS_THEN_CHILD
+        builder.repairs.append(AGRUM_ORDER)
     for element in elements:
-        _read_table(element, builder)
+        _read_table(element, builder, layout)
     for number, case in enumerate(root.findall("cases/case"), 1):
         findings = {attribute(e, "node"): attribute(e, "state") for e in case.findall("evidence")}
         builder.add_case(attribute(case, "name") or f"Case {number}", findings)
@@ -68,11 +72,11 @@ def _variable(element: Element, drawing: Element) -> Variable:
     )
 
 
-def _read_table(element: Element, builder: Builder) -> None:
+def _read_table(element: Element, builder: Builder, layout: Layout) -> None:
     child, parents = attribute(element, "id"), text_of(element, "parents").split()
     match element.tag:
         case "cpt":
-            builder.add_table(child, parents, numbers_of(element, "probabilities"))
+            builder.add_table(child, parents, numbers_of(element, "probabilities"), layout)
         case "deterministic":
             builder.add_function(child, parents, text_of(element, "resultingstates").split())
         case "noisymax":
@@ -97,7 +101,8 @@ def _read_noisy_max(element: Element, child: str, parents: list[str], builder: B
         causes.append((parent, distributions[start + np.argsort(states)]))
         start += size
     # GeNIe lists the strongest state first, so its maximum is the lowest index.
-    builder.add_noisy_gate(child, causes, distributions[-1], highest=False)
+    table = builder.noisy_table(child, causes, distributions[-1], highest=False)
+    builder.add_table(child, parents, table)
 
 
 def _lines(network: Network) -> Iterator[str]:

@@ -1,12 +1,13 @@
 """XMLBIF 0.2 and 0.3 (JavaBayes, Weka, AIspace, SamIam), and 0.5 (UnBBayes)."""
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from bnexplorer.formats import markup
 from bnexplorer.formats.builder import STORED_EVIDENCE, Builder, Layout, Variable, unsupported
-from bnexplorer.formats.markup import attribute, numbers_of, tagged, text_of, texts_of
-from bnexplorer.formats.numbers import parse_count, parse_position, parse_words
+from bnexplorer.formats.markup import attribute, tagged, text_of, texts_of
+from bnexplorer.formats.numbers import parse_count, parse_numbers, parse_position, parse_words
 from bnexplorer.formats.properties import (
     UNNAMED,
     described_variable,
@@ -15,7 +16,7 @@ from bnexplorer.formats.properties import (
     parse_properties,
 )
 from bnexplorer.formats.writing import Capacity, document, row_texts
-from bnexplorer.model import FormatError, Network
+from bnexplorer.model import FormatError, Network, Table
 
 CAPACITY = Capacity("XMLBIF", holds_case, markup.writable, markup.writable, markup.writable)
 
@@ -25,7 +26,7 @@ _CHANCE_TYPES = {"", "nature", "chance", "discrete", "discreteprobabilistic"}
 
 
 def recognise(text: str) -> bool:
-    return markup.root_tag(text) in ("bif", "xmlbif")
+    return markup.root_tag(text) in ("bif", "xbif", "xmlbif")
 
 
 def read(text: str) -> Network:
@@ -39,7 +40,7 @@ def read(text: str) -> Network:
         _read_version_5(networks[0], builder)
     else:
         _read_variables(networks[0], builder)
-        _read_tables(networks[0], builder)
+        _read_tables(networks[0], builder, attribute(root, "version"))
     return builder.build()
 
 
@@ -50,12 +51,16 @@ def write(network: Network) -> str:
 def _read_variables(network: Element, builder: Builder) -> None:
     name = text_of(network, "name")
     builder.name = "" if name == UNNAMED else name
-    builder.description = _properties(network).get("description", "")
+    properties = _properties(network)
+    # AIspace has two descriptions, under its own names.
+    descriptions = map(properties.get, ("description", "detailed", "short"))
+    builder.description = next(filter(None, descriptions), "")
     findings = {}
     for element in network.findall("variable"):
         name = text_of(element, "name")
         _check_type(name, attribute(element, "type") or text_of(element, "type"))
         states = texts_of(element, "outcome") or texts_of(element, "value")
+        states = states or builder.numbered_states(parse_count(text_of(element, "values") or "0"))
         properties = _properties(element)
         builder.declare(described_variable(name, states, properties))
         if index := text_of(element, "observed"):
@@ -65,22 +70,23 @@ def _read_variables(network: Element, builder: Builder) -> None:
     builder.add_case(STORED_EVIDENCE, findings)
 
 
-def _read_tables(network: Element, builder: Builder) -> None:
-    layouts = {"definition": Layout.PARENTS_THEN_CHILD, "probability": Layout.CHILD_THEN_PARENTS}
-    for tag, layout in layouts.items():
-        for element in network.findall(tag):
-            child, parents = text_of(element, "for"), texts_of(element, "given")
-            rows = [
-                (texts_of(row, "value"), numbers_of(row, "table"))
-                for row in element.findall("entry")
-            ]
-            default = (
-                None if element.find("default") is None else numbers_of(element, "default/table")
-            )
-            if element.find("table") is not None:
-                builder.add_table(child, parents, numbers_of(element, "table"), layout)
-            if rows or default is not None:
-                builder.add_rows(child, parents, rows, default)
+def _read_tables(network: Element, builder: Builder, version: str) -> None:
+    for element in network.findall("definition") + network.findall("probability"):
+        # SamIam takes the tag of version 0.2 in version 0.3 too, with the newer order.
+        old = element.tag == "probability" and not version.startswith("0.3")
+        layout = Layout.CHILD_THEN_PARENTS if old else Layout.PARENTS_THEN_CHILD
+        child, parents = text_of(element, "for"), texts_of(element, "given")
+        rows = [(texts_of(row, "value"), _entries(row)) for row in element.findall("entry")]
+        default = next(map(_entries, element.findall("default")), None)
+        if element.find("table") is not None:
+            builder.add_table(child, parents, _entries(element), layout)
+        if rows or default is not None:
+            builder.add_rows(child, parents, rows, default)
+
+
+def _entries(element: Element) -> Table:
+    """The numbers of a table, in which SamIam allows `//` comments."""
+    return parse_numbers(re.sub("//.*", "", "\n".join(texts_of(element, "table"))))
 
 
 def _read_version_5(network: Element, builder: Builder) -> None:

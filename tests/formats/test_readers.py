@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bnexplorer.formats import load
+from bnexplorer.model import Evidence, Likelihood
 
 GRASS = [[0.9, 0.1], [0.8, 0.2], [0.6, 0.4], [0.3, 0.7], [0.25, 0.75], [0.05, 0.95]]
 
@@ -130,3 +131,62 @@ def test_evidence_files(tmp_path, name, text, cases):
     network = load(tmp_path / "a.uai")
     assert [case.evidence.observed for case in network.cases] == (cases or [])
     assert bool(network.repairs) == (cases is None)
+
+
+@pytest.mark.parametrize("state", ["<State>no</State>", "<StateIndex>1</StateIndex>"])
+def test_pgmx_delta(load_edited, state):
+    table = '"ProbTable"><Variables><Variable name="rain"/></Variables>'
+    network = load_edited("garden.pgmx", table, table.replace("ProbTable", "Delta") + state)
+    assert network.node("rain").table.tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize(("value", "cases"), [("-5", ["wet"]), ("9", ["dry"]), ("9.5", [])])
+def test_pgmx_finding_by_value_and_comment_in_html(load_edited, value, cases):
+    network = load_edited("tree.pgmx", '"2.0"', f'"{value}"')
+    assert [case.evidence.observed["grass"] for case in network.cases] == cases
+    assert bool(network.repairs) == (not cases)
+    assert network.description == "An illustrative garden\nRain & sun"
+
+
+def test_xmlbif_as_samiam_defines_it(load_text):
+    network = load_text(
+        '<xbif version="0.3a"><network><property>short = Two coins</property>'
+        "<variable><name>a</name><values>3</values><observed>2</observed></variable>"
+        "<variable><name>b</name><values>3</values></variable>"
+        "<probability><for>a</for><table>1 0 0</table></probability>"
+        "<probability><for>b</for><given>a</given><table>0 1 0 // a = 0\n 0 0 1 1 0 0</table>"
+        "</probability></network></xbif>"
+    )
+    assert network.node("b").table.tolist() == [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+    assert (network.cases[0].evidence.observed, network.description) == ({"a": "2"}, "Two coins")
+
+
+def test_net_boolean_and_numbered_nodes(load_text):
+    network = load_text(
+        'node a { subtype = boolean; states = ("" ""); } potential (a) { data = (1 3); }'
+        'node b { subtype = number; states = ("" ""); state_values = (5 10); }'
+        "potential (b | a) { model_nodes = (); model_data = (if (a, 10, 5)); data = (1 0 0 1); }"
+    )
+    assert network.states("a") + network.states("b") == ("false", "true", "5", "10")
+
+
+def test_dne_titled_states_certain_rows_and_findings(load_text):
+    network = load_text(
+        'bnet n { node a { statetitles = (, "Mid, late", ); numstates = 3; probs = (#1);'
+        "likelihood = (1, 0.5, 0); };"
+        'node b { discrete = FALSE; levels = (0, 1, INFINITY); statetitles = ("Low", "");'
+        'parents = (a); probs = ((#1), (0.2, 0.8), (#0)); equation = "b (a) = a * 2";'
+        "evidence = 7.5; }; };"
+    )
+    assert network.states("a") == ("#0", "Mid, late", "#2")
+    assert [n.table.tolist() for n in network.nodes] == [[[0, 1, 0]], [[0, 1], [0.2, 0.8], [1, 0]]]
+    assert network.cases[0].evidence == Evidence(
+        {"a": Likelihood((1, 0.5, 0)), "b": "1 to INFINITY"}
+    )
+
+
+def test_dne_finding_that_only_looks_like_a_value(load_text):
+    network = load_text(
+        "bnet n { node a { states = (1st, 2nd); levels = (1, 2); probs = (#0);evidence = 1st; }; };"
+    )
+    assert network.cases[0].evidence.observed == {"a": "1st"}

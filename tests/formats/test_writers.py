@@ -127,7 +127,6 @@ def test_an_unknown_extension_lists_the_choices():
         losses(random_network(0), "a.dne")
 
 
-# pgmpy's UAI reader takes the child as the slowest index, against the format's definition.
 @pytest.mark.parametrize(("extension", "reader"), [(each, each[1:].upper()) for each in NAMED])
 @pytest.mark.parametrize("seed", range(2))
 def test_pgmpy_reads_what_we_write(folder, extension, reader, seed):
