@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -26,9 +27,12 @@ class Room(NamedTuple):
     node_width: float
     chip_width: float
     separator_width: float
+    least_node_width: float = 124
 
 
 SCREEN = Room(8, 24, 256, 200, WIDEST_SEPARATOR)
+WIDE = SCREEN._replace(least_node_width=216)
+"""For a tall picture, whose names can be larger from afar if its nodes are wider."""
 UNABRIDGED = Room(128, 256, 1000, 1000, 420)
 NAMES_ONLY = UNABRIDGED._replace(rows=0)
 
@@ -44,9 +48,14 @@ def node_size(node: Node, room: Room = SCREEN) -> Size:
     title = 7.4 * _ems(node.name) + 38
     if not room.rows:
         return round(min(title - 16, room.node_width)), HEADER + PADDING
-    row = 6.3 * max(map(_ems, node.states)) + 90
-    rows = min(len(node.states), room.rows)
-    return round(min(max(title, row, 124), room.node_width)), HEADER + rows * ROW + 2 * PADDING
+    width, height = _body_size(node.states, room)
+    return round(min(max(title, width), room.node_width)), height
+
+
+@lru_cache(maxsize=1024)
+def _body_size(states: tuple[str, ...], room: Room) -> Size:
+    width = max(6.3 * max(map(_ems, states)) + 90, room.least_node_width)
+    return width, HEADER + min(len(states), room.rows) * ROW + 2 * PADDING
 
 
 def clique_grid(names: Sequence[str], room: Room = SCREEN) -> Grid:

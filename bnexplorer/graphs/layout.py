@@ -15,6 +15,7 @@ from bnexplorer.graphs.clique_tree import CliqueTree
 from bnexplorer.graphs.footprint import (
     SCREEN,
     SEPARATOR_ROOM,
+    WIDE,
     Room,
     Size,
     clique_grid,
@@ -36,6 +37,8 @@ _ROUTING_LIMIT = 2500
 _POINTS_PER_INCH = 72
 _RANK_GAP = 40
 _ARC_GAP = 6
+_TALL = 1100
+"""A picture of this height is seen from afar when it is fitted to a small screen."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,9 @@ class Layout(Generic[Key]):
     routes: Mapping[tuple[Key, Key], Route] = field(default_factory=dict)
     room: Room = SCREEN
     """What the boxes were sized for."""
+    sizes: Mapping[Key, Size] = field(default_factory=dict)
+    parents: Mapping[Key, Key | None] = field(default_factory=dict)
+    """In a tree, each clique's size and what it hangs from, so that no window works them out."""
 
     def moved(self, positions: Mapping[Key, Position]) -> "Layout[Key]":
         """The layout with these new centres, and without the routes that led to the old ones."""
@@ -54,7 +60,7 @@ class Layout(Generic[Key]):
             for (tail, head), route in self.routes.items()
             if tail not in positions and head not in positions
         }
-        return Layout({**self.positions, **positions}, routes, self.room)
+        return replace(self, positions={**self.positions, **positions}, routes=routes)
 
 
 def layout_network(
@@ -83,11 +89,19 @@ def layout_network(
     number = {name: v for v, name in enumerate(names)}
     arcs = [(number[p], v) for v, node in enumerate(nodes) for p in node.parents if p in number]
     centres, routes = _arrange(sizes, arcs, dot_limit)
+    if room is SCREEN and routes and placement.aspect(centres, sizes) < 1.3 and _is_tall(centres):
+        room = WIDE
+        centres, routes = _arrange([node_size(node, room) for node in nodes], arcs, dot_limit)
     return Layout(
         dict(zip(names, centres, strict=True)),
         {(names[tail], names[head]): route for (tail, head), route in routes.items()},
         room,
     )
+
+
+def layout_part(network: Network, variables: Collection[str]) -> Layout[str]:
+    """Just these variables, arranged afresh."""
+    return layout_network(network, automatic=True, only=variables)
 
 
 def refitted(network: Network, layout: Layout[str], room: Room) -> Layout[str]:
@@ -111,9 +125,10 @@ def layout_tree(
     if only is not None:
         parents = _spanning(parents, only)
     number = {clique: at for at, clique in enumerate(sorted(parents))}
-    sizes = []
+    boxes, sizes = {}, []
     for child in number:
-        width, height = clique_grid([network.variables[v] for v in tree.cliques[child]], room).size
+        names = [network.variables[v] for v in tree.cliques[child]]
+        width, height = boxes[child] = clique_grid(names, room).size
         if (parent := parents[child]) is not None:
             shared = [network.variables[v] for v in tree.separator(child, parent)]
             width = max(width, separator_width(shared, room))
@@ -121,7 +136,11 @@ def layout_tree(
     renumbered = {number[c]: None if p is None else number[p] for c, p in parents.items()}
     xs, depths = placement.tidy_tree(renumbered, sizes)
     centres = placement.fold(xs, depths, sizes, SEPARATOR_ROOM + 34, SEPARATOR_ROOM + 16)
-    return Layout(dict(zip(number, centres, strict=True)), room=room)
+    return Layout(dict(zip(number, centres, strict=True)), {}, room, boxes, parents)
+
+
+def _is_tall(centres: Sequence[Position]) -> bool:
+    return max(y for _, y in centres) - min(y for _, y in centres) > _TALL
 
 
 def _spanning(parents: dict[int, int | None], wanted: Collection[int]) -> dict[int, int | None]:

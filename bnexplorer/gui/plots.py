@@ -1,6 +1,7 @@
 """The base of every plot: themed, calm, and spoken to in real units."""
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -10,9 +11,10 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QResizeEvent
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView, QMenu, QSizePolicy, QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from bnexplorer.formats.files import write_atomically
 from bnexplorer.gui.axis import Axis, Format
@@ -26,10 +28,15 @@ _AXIS_ROOM = 100
 _DASHES = (3, 3)
 _ON_PAPER = QSize(640, 380)
 _PRINT_DPI = 300
+_unbuilt: deque["Plot"] = deque()
+"""The plots that are on show and wait for their turn to be built."""
 
 
 class Plot(QWidget):
-    """Subclasses override `draw`, and call `redraw` when their data changes."""
+    """Subclasses override `draw`, and call `redraw` when their data changes.
+
+    pyqtgraph's widget takes a frame to build, so it is built when first seen, one at a time.
+    """
 
     def __init__(
         self,
@@ -52,33 +59,62 @@ class Plot(QWidget):
         """Multiplies the width of pens, which pyqtgraph measures in the pixels of the output."""
         self.x_axis = Axis("bottom", x_label, x_format, log_x, whole_x)
         self.y_axis = Axis("left", y_label, y_format, log_y, whole_y)
-        self.view = pg.PlotWidget(
-            axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
-        )
+        self._wants_legend, self._has_legend, self._built = legend, False, False
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self.setAccessibleName(title or y_label)
+
+    @property
+    def view(self) -> Any:
+        self.build()
+        return self._view
+
+    @property
+    def item(self) -> Any:
+        return self.view.getPlotItem()
+
+    @property
+    def legend(self) -> Any:
+        self.build()
+        return self._legend
+
+    def build(self) -> None:
+        if self._built:
+            return
+        axes = {"bottom": self.x_axis, "left": self.y_axis}
+        self._view, self._built = pg.PlotWidget(axisItems=axes, enableMenu=False), True
         # A cached background would be a bitmap in SVG and PDF.
         self.view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self.item = self.view.getPlotItem()
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.item.setMouseEnabled(False, False)
         self.item.hideButtons()
         self.item.layout.setContentsMargins(6, 8, 14, 4)
         self.y_axis.setGrid(255)
         self.y_axis.setZValue(self.item.vb.zValue() - 1)
-        self.legend = pg.LegendItem(frame=False, horSpacing=6)
+        self._legend = pg.LegendItem(frame=False, horSpacing=6)
         self.legend.setEnabled(False)
         self.legend.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
-        self._has_legend = False
-        self._set_legend(legend)
-        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.view)
-        self.setAccessibleName(title or y_label)
-        self._dress()
+        self._set_legend(self._wants_legend)
+        self._layout.addWidget(self.view)
+        if self.isVisible():
+            self.view.show()
+            self._layout.activate()
+        self.set_theme(self.theme)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+            self.build()  # It is about to be saved.
+        elif not self._built:
+            if not _unbuilt:
+                QTimer.singleShot(1, _build_next)
+            _unbuilt.append(self)
 
     def draw(self) -> None:
         """Add the marks to an empty plot, in the colours of `self.theme`."""
 
     def redraw(self) -> None:
+        if not self._built:
+            return
         self.item.clear()
         self.legend.clear()
         self.draw()
@@ -87,8 +123,9 @@ class Plot(QWidget):
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
-        self._dress()
-        self.redraw()
+        if self._built:
+            self._dress()
+            self.redraw()
 
     def line(
         self,
@@ -201,6 +238,7 @@ class Plot(QWidget):
     @contextmanager
     def _on_paper(self, scale: float) -> Iterator[Drawing]:
         """Light, named and as wide as a page, however it is shown. The screen never sees this."""
+        self.build()
         size, theme, title, had_legend = self.size(), self.theme, self.title, self._has_legend
         self.title = title if self.y_axis.caption else title or self.accessibleName()
         self._set_legend(True)
@@ -228,7 +266,8 @@ class Plot(QWidget):
         self.settle()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._wrap_legend()
+        if self._built:
+            self._wrap_legend()
 
     def _wrap_legend(self) -> None:
         """Break the legend into even rows, or it would push the plot out of the widget."""
@@ -249,3 +288,11 @@ class Plot(QWidget):
         self.legend.setLabelTextColor(self.theme.text)
         self.x_axis.set_theme(self.theme, self.weight)
         self.y_axis.set_theme(self.theme, self.weight)
+
+
+def _build_next() -> None:
+    plot = _unbuilt.popleft()
+    if _unbuilt:
+        QTimer.singleShot(1, _build_next)
+    if isValid(plot):
+        plot.build()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenu, QTabWidget, QWidget
 
@@ -16,7 +16,7 @@ SIZE = QSize(1500, 920)
 MENUS = {
     "&File": ("new", "open", "save", "export", "quit"),
     "&Edit": ("history", "clipboard", "network", "find"),
-    "&View": ("tabs", "zoom", "graph", "arrange", "panels", "window"),
+    "&View": ("tabs", "zoom", "focus", "graph", "arrange", "panels", "window"),
     "E&vidence": ("findings", "targets", "cases", "sheets"),
     "&Analyse": ("questions", "engines", "run"),
     "&Teach": ("walks", "lessons", "present"),
@@ -33,7 +33,7 @@ class MainWindow(QMainWindow):
         self.may_close: Callable[[], bool] = lambda: True
         self.closing: Event[[]] = Event()
 
-        # The banner lies over the legend: were it to take room, nodes would move between clicks.
+        # The banner lies over the graph: were it to take room, nodes would move between clicks.
         stack = QGridLayout()
         stack.addWidget(self.canvas, 0, 0)
         stack.addWidget(self.banner, 0, 0, Qt.AlignmentFlag.AlignBottom)
@@ -44,14 +44,15 @@ class MainWindow(QMainWindow):
         central.setLayout(self.centre)
         self.setCentralWidget(central)
         self.banner.raise_()
+        self.canvas.legend.installEventFilter(self)
         self.setDockOptions(self.DockOption.AllowTabbedDocks | self.DockOption.GroupedDragging)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
         self.resize(SIZE)
 
         self._group_ends: dict[str, tuple[QMenu, QAction]] = {}
-        for title, groups in MENUS.items():
-            menu = self.menuBar().addMenu(title)
+        self.menus = [self.menuBar().addMenu(title) for title in MENUS]
+        for menu, (title, groups) in zip(self.menus, MENUS.items(), strict=True):
             menu.setToolTipsVisible(True)
             menu.menuAction().setVisible(False)
             for group in groups:
@@ -62,6 +63,13 @@ class MainWindow(QMainWindow):
         menu.insertAction(end, action)
         menu.menuAction().setVisible(True)
         self.addAction(action)  # Its shortcut then works with the menu bar hidden too.
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keep the banner clear of the legend."""
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide):
+            legend = self.canvas.legend
+            self.banner.setContentsMargins(0, 0, 0, legend.height() * legend.isVisible())
+        return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.may_close())

@@ -1,9 +1,11 @@
 """The clique tree: each clique hangs from its separator, with the messages that cross it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
@@ -18,10 +20,10 @@ from bnexplorer.graphs.footprint import (
     separator_width,
 )
 from bnexplorer.graphs.layout import Layout
-from bnexplorer.graphs.placement import hang
 from bnexplorer.gui.canvas.display import Display, Role
-from bnexplorer.gui.canvas.edges import Shape, Stroke, arrowhead
+from bnexplorer.gui.canvas.edges import Numbers, Shape, Stroke, arrowhead
 from bnexplorer.gui.canvas.ink import Detail, Ink, text_width, tone
+from bnexplorer.gui.canvas.lazy import OnDemand
 from bnexplorer.gui.canvas.scene import Hit, Part, Scene, tooltip_html
 from bnexplorer.gui.theme import mix
 from bnexplorer.model import Network
@@ -38,22 +40,21 @@ class CliqueScene(Scene):
     ) -> None:
         self.tree = tree
         self._room = layout.room
-        self.cliques = list(layout.positions)
-        self._members = [
-            [network.variables[v] for v in sorted(tree.cliques[c])] for c in self.cliques
-        ]
-        self._grids = [clique_grid(names, layout.room) for names in self._members]
-        sizes = [grid.size for grid in self._grids]
+        cliques = self.cliques = list(layout.positions)
+        sizes = [layout.sizes[clique] for clique in cliques]
         super().__init__(network, display, list(layout.positions.values()), sizes)
-        self._holding = defaultdict(list)
-        for box, names in enumerate(self._members):
-            for name in names:
-                self._holding[name].append(box)
-        self._box = {clique: box for box, clique in enumerate(self.cliques)}
+        held = [tree.cliques[clique] for clique in cliques]
+        self._members = OnDemand(
+            len(held), lambda b: [network.variables[v] for v in sorted(held[b])]
+        )
+        self._held = np.fromiter(chain.from_iterable(held), np.intp)
+        self._holder = np.repeat(np.arange(len(held)), [len(members) for members in held])
+        """With `_held`, the box and the variable of every chip."""
+        box = self._box = {clique: box for box, clique in enumerate(cliques)}
         self._parent = {
-            self._box[child]: self._box[parent]
-            for child, parent in hang(tree.neighbours).items()
-            if child in self._box and parent in self._box
+            box[child]: box[parent]
+            for child, parent in layout.parents.items()
+            if child in box and parent in box
         }
         self._set_links([(parent, child) for child, parent in self._parent.items()])
 
@@ -61,19 +62,14 @@ class CliqueScene(Scene):
         return frozenset(self._members[box])
 
     def boxes_of(self, variables: Iterable[str]) -> set[int]:
-        return {box for name in variables for box in self._holding.get(name, ())}
-
-    def role(self, box: int) -> Role:
-        """That of its most important variable."""
-        roles = set(map(self.display.role, self._members[box]))
-        ranked = Role.TARGET, Role.OBSERVED, Role.KEPT, Role.SEPARATED
-        return next((role for role in ranked if role in roles), Role.BARREN)
+        return set(np.flatnonzero(self._counts(variables)).tolist())
 
     def selected(self) -> set[int]:
         """The cliques that hold the whole selection, or failing that any of it."""
         selection = self.display.selection
-        touched = self.boxes_of(selection)
-        return {box for box in touched if selection <= self.variables(box)} or touched
+        return set(np.flatnonzero(self._holding_all(selection)).tolist()) or self.boxes_of(
+            selection
+        )
 
     def show(self, display: Display, detail: Detail) -> list[QRectF] | None:
         old, self.display = self.display, display
@@ -87,7 +83,7 @@ class CliqueScene(Scene):
         super().paint(ink, area.adjusted(-aside, 0, aside, SEPARATOR_ROOM))
 
     def _link_bounds(self, link: int) -> QRectF:
-        return super()._link_bounds(link) | self._pill(self.links[link][1])[0]
+        return super()._link_bounds(link) | self._pill(self.ends(link)[1])[0]
 
     def tooltip(self, hit: Hit) -> str:
         clique = self.cliques[hit.box]
@@ -114,22 +110,41 @@ class CliqueScene(Scene):
     def _lit(self) -> set[int]:
         return {self._box[c] for c in self.display.emphasis.lit_cliques if c in self._box}
 
-    def _faded(self, box: int) -> bool:
-        return self.cliques[box] in self.display.emphasis.faded_cliques
+    def _faded(self) -> set[int]:
+        return {self._box[c] for c in self.display.emphasis.faded_cliques if c in self._box}
 
-    def _stroke(self, link: int) -> Stroke:
-        if any(map(self._faded, self.links[link])):
-            return Stroke.FADED
-        a, b = (self.cliques[box] for box in self.links[link])
-        if (a, b) in self.display.recomputed or (b, a) in self.display.recomputed:
-            return Stroke.RECOMPUTED
-        shared = self._separator(self.links[link][1]) if self.display.selection else []
-        if shared and self.display.selection.issubset(shared):
-            return Stroke.SELECTED
-        return Stroke.PLAIN if self.tree.cliques[a] & self.tree.cliques[b] else Stroke.PRUNED
+    def _counts(self, variables: Iterable[str]) -> Numbers:
+        """How many of these variables each box holds."""
+        numbers = [self.network.index(name) for name in variables if name in self.network]
+        return np.bincount(self._holder[np.isin(self._held, numbers)], minlength=len(self.boxes))
+
+    def _holding_all(self, variables: Collection[str]) -> NDArray[np.bool_]:
+        return np.equal(self._counts(variables), max(len(variables), 1))
+
+    def _carrying(self, messages: Iterable[tuple[int, int]]) -> NDArray[np.bool_]:
+        """For every link, whether it joins one of these pairs of cliques."""
+        box = self._box
+        return self._joining((box[a], box[b]) for a, b in messages if a in box and b in box)
+
+    def _roles(self) -> Numbers:
+        """A clique has the role of its most important variable."""
+        roles = np.full(len(self.boxes), Role.BARREN)
+        np.minimum.at(roles, self._holder, self._variable_roles()[self._held])
+        return roles
+
+    def _strokes(self) -> Numbers:
+        held = [self.tree.cliques[clique] for clique in self.cliques]
+        apart = [held[a].isdisjoint(held[b]) for a, b in self._ends.tolist()]
+        rules = {
+            Stroke.FADED: self._touching(self._faded()),
+            Stroke.RECOMPUTED: self._carrying(self.display.recomputed),
+            Stroke.SELECTED: self._holding_all(self.display.selection)[self._ends].all(axis=1),
+            Stroke.PRUNED: np.array(apart, dtype=np.bool_),
+        }
+        return np.select(list(rules.values()), list(rules), Stroke.PLAIN)
 
     def _make_shape(self, link: int) -> Shape:
-        parent, child = (self.rects[box] for box in self.links[link])
+        parent, child = (self.rects[box] for box in self.ends(link))
         end = QPointF(child.center().x(), child.top() - SEPARATOR_ROOM + 4)
         spread = 0.38 * parent.width()
         lean = spread * math.tanh((end.x() - parent.center().x()) / (6 * spread))
@@ -204,7 +219,8 @@ class CliqueScene(Scene):
 
     def _chips(self, box: int) -> list[tuple[str, QRectF]]:
         """A place for each variable. In a large clique the last, unnamed, stands for the rest."""
-        names, rect, columns = self._members[box], self.rects[box], self._grids[box].columns
+        names, rect = self._members[box], self.rects[box]
+        columns = clique_grid(names, self._room).columns
         if len(names) > self._room.chips:
             names = [*names[: self._room.chips - 1], ""]
         step = (rect.width() - 2 * PADDING) / columns

@@ -3,13 +3,13 @@
 import heapq
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from functools import cached_property
 
 import numpy as np
 
 from bnexplorer.graphs.relevance import Relevance
-from bnexplorer.model import Evidence, Table, TooLarge
+from bnexplorer.model import Evidence, Node, Table, TooLarge
 
 Message = tuple[int, int]
 """From one clique to another."""
@@ -28,14 +28,14 @@ class View(StrEnum):
         return {"dag": "DAG", "moral": "Moral graph", "cliques": "Clique tree"}[self]
 
 
-class Role(Enum):
-    """What a variable is to the current question."""
+class Role(IntEnum):
+    """What a variable is to the current question, from the most important to the least."""
 
-    KEPT = auto()
     TARGET = auto()
     OBSERVED = auto()
-    BARREN = auto()
+    KEPT = auto()
     SEPARATED = auto()
+    BARREN = auto()
 
     @property
     def pruned(self) -> bool:
@@ -50,8 +50,6 @@ class Emphasis:
     faded: frozenset[str] = frozenset()
     lit_edges: frozenset[tuple[str, str]] = frozenset()
     faded_edges: frozenset[tuple[str, str]] = frozenset()
-    extra_edges: frozenset[tuple[str, str]] = frozenset()
-    """Drawn like fill-in."""
     lit_cliques: frozenset[int] = frozenset()
     faded_cliques: frozenset[int] = frozenset()
 
@@ -73,10 +71,15 @@ class Display:
     explanation: Mapping[str, str] = field(default_factory=dict)
     """A state to single out in each of these variables."""
     fill_in: bool = False
+    titles: bool = False
+    """Whether cards bear their authors' titles, and not their names."""
     emphasis: Emphasis = Emphasis()
 
     def role(self, variable: str) -> Role:
         return self.roles.get(variable, Role.KEPT)
+
+    def heading(self, node: Node) -> str:
+        return (self.titles and node.title) or node.name
 
     def posterior(self, variable: str) -> Table | None:
         answer = self.posteriors.get(variable)
@@ -107,8 +110,9 @@ class Display:
 
     def restyled_since(self, old: "Display") -> set[str]:
         """The variables that look different, their numbers apart."""
+        pruned_alike = self.relevance is old.relevance
         return {
-            *(name for name, _ in self.roles.items() ^ old.roles.items()),
+            *(() if pruned_alike else (name for name, _ in self.roles.items() ^ old.roles.items())),
             *(name for name, _ in set(self.evidence.items()) ^ set(old.evidence.items())),
             *(name for name, _ in self.explanation.items() ^ old.explanation.items()),
             *self.targets ^ old.targets,
@@ -116,6 +120,9 @@ class Display:
             *self.selection ^ old.selection,
             *self.most_changed ^ old.most_changed,
         }
+
+    def shares_numbers_with(self, old: "Display") -> bool:
+        return self.posteriors is old.posteriors and self.impossible == old.impossible
 
     def renumbered_since(self, old: "Display") -> set[str]:
         """The variables whose numbers are different."""

@@ -1,7 +1,7 @@
 """The shapes of edges, and how each kind is drawn."""
 
 import math
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +16,15 @@ from bnexplorer.gui.theme import Theme, mix
 Boxes = NDArray[np.float64]
 """A row of left, top, right and bottom for each box."""
 
+Numbers = NDArray[np.intp]
+
 ARROW = 10
 MOST_BOW = 150
 _BOWS = np.array([0, -25, 25, -50, 50, -75, 75, -110, 110, -MOST_BOW, MOST_BOW])
 _ALONG = np.linspace(0.04, 0.96, 24)
 
 
-class Stroke(Enum):
+class Stroke(IntEnum):
     """The kinds of line, in the order that they are painted."""
 
     FADED = auto()
@@ -88,6 +90,14 @@ def arrowhead(tip: QPointF, source: QPointF, length: float = ARROW) -> QPolygonF
     base = _towards(tip, source, length)
     wing = QPointF(tip.y() - base.y(), base.x() - tip.x()) * 0.4
     return QPolygonF([tip, base + wing, base - wing])
+
+
+def crossing(lines: Boxes, area: QRectF) -> NDArray[np.bool_]:
+    """Which of these lines, each from one point to another, would cut the area if prolonged."""
+    x, y = lines[:, 0] - area.center().x(), lines[:, 1] - area.center().y()
+    dx, dy = (lines[:, 2:] - lines[:, :2]).T
+    reach = (np.abs(dy) * area.width() + np.abs(dx) * area.height()) / 2
+    return np.asarray(np.abs(x * dy - y * dx) <= reach)
 
 
 def _best_bow(a: QPointF, b: QPointF, normal: QPointF, obstacles: Boxes) -> float:

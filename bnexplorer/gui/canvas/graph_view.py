@@ -1,6 +1,6 @@
 """The mouse and keyboard on one graph."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -73,8 +73,13 @@ class GraphView(Viewport):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def set_scene(self, scene: Scene | None, notice: str = "", *, refit: bool = False) -> None:
-        self._press = self._hover = None
+        press, self._press, self._hover = self._press, None, None
         super().set_scene(scene, notice, refit=refit)
+        if press and press.hit and not press.dragging:
+            # A click outlives its scene if it would do the same in the new one.
+            hit = self._hit(press.start)
+            if hit and hit.variable and _meaning(hit) == _meaning(press.hit):
+                self._press, self._hover = replace(press, hit=hit), hit
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.used.emit()
@@ -272,3 +277,7 @@ class GraphView(Viewport):
             self._hover = hit
             self.setCursor(Qt.CursorShape.PointingHandCursor if hit else Qt.CursorShape.ArrowCursor)
             self.update()
+
+
+def _meaning(hit: Hit) -> tuple[Part, str, str]:
+    return hit.part, hit.variable, hit.state

@@ -64,7 +64,7 @@ class Minimap(QWidget):
             with QPainter(picture) as painter:
                 painter.setTransform(self._transform)
                 ink = Ink(painter, self._viewport.theme, self._transform.m11())
-                scene.paint_blocks(ink, range(len(scene.rects)))
+                scene.paint_blocks(ink)
         return picture
 
     def _forget(self) -> None:
@@ -87,6 +87,5 @@ class Minimap(QWidget):
         lost = seen.width() * seen.height() < 0.7 * bounds.width() * bounds.height()
         room = viewport.width() > 2.5 * self.width() and viewport.height() > 2.5 * self.height()
         self.setVisible(self._wanted and lost and room)
-        corner = viewport.size() - self.size()
-        self.move(corner.width() - _MARGIN, corner.height() - _MARGIN)
+        self.move(viewport.width() - self.width() - _MARGIN, _MARGIN)  # Banners lie at the foot.
         self.update()

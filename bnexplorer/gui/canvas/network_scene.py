@@ -1,17 +1,21 @@
 """The DAG and the moral graph: the same cards in the same places, joined differently."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from bnexplorer.graphs.clique_tree import CliqueTree
-from bnexplorer.graphs.footprint import node_size
+from bnexplorer.graphs.footprint import Room, node_size
 from bnexplorer.graphs.layout import Layout
 from bnexplorer.graphs.moral import marriages, moral_graph
 from bnexplorer.gui.canvas import edges
-from bnexplorer.gui.canvas.display import Display, Role
-from bnexplorer.gui.canvas.edges import MOST_BOW, Shape, Stroke
+from bnexplorer.gui.canvas.display import Display
+from bnexplorer.gui.canvas.edges import MOST_BOW, Numbers, Shape, Stroke
 from bnexplorer.gui.canvas.ink import Detail, Ink
+from bnexplorer.gui.canvas.lazy import OnDemand, remember_last
 from bnexplorer.gui.canvas.node import COMPACT_HEIGHT, Card, paint_change_mark
 from bnexplorer.gui.canvas.scene import Hit, Part, Scene, tooltip_html
 from bnexplorer.model import Network, TooLarge
@@ -20,6 +24,8 @@ from bnexplorer.model.display import format_percent, format_probability
 _MOST_OBSTACLES = 40
 _MOST_TO_FOLLOW = 50
 """Among more nodes than this, the arcs of the selection are picked out."""
+_MOST_TO_COMPARE = 2000
+"""Among more, it is quicker to paint what is in view than to find the numbers that changed."""
 _LONGEST_DESCRIPTION = 400
 
 
@@ -35,21 +41,23 @@ class NetworkScene(Scene):
         compact: bool = False,
     ) -> None:
         """The `tree` supplies the moral graph's fill-in."""
-        nodes = [node for node in network.nodes if node.name in layout.positions]
-        sizes = [node_size(node, layout.room) for node in nodes]
+        places = layout.positions
+        self.names = [name for name in network.variables if name in places]
+        self._box = dict(zip(self.names, range(len(self.names)), strict=True))
+        self._numbers = np.flatnonzero([name in places for name in network.variables])
+        sizes = _sizes(network, layout.room)[self._numbers]
         if compact:
-            sizes = [(width, COMPACT_HEIGHT) for width, _ in sizes]
-        super().__init__(network, display, [layout.positions[n.name] for n in nodes], sizes)
-        self.names = [node.name for node in nodes]
-        self._box = {name: box for box, name in enumerate(self.names)}
-        self._cards = [
-            Card(node, rect, compact, layout.room.rows)
-            for node, rect in zip(nodes, self.rects, strict=True)
-        ]
+            sizes[:, 1] = COMPACT_HEIGHT
+        centres = np.fromiter(chain.from_iterable(map(places.__getitem__, self.names)), float)
+        super().__init__(network, display, centres, sizes)
+        names, rects = self.names, self.rects
+        self._cards = OnDemand(
+            len(names), lambda b: Card(network.node(names[b]), rects[b], compact, layout.room.rows)
+        )
         self._layout = layout
         self._moral = moral
         self._tree = tree
-        self._tangled = len(nodes) > _MOST_TO_FOLLOW
+        self._tangled = len(names) > _MOST_TO_FOLLOW
         self._link()
 
     def card(self, box: int) -> Card:
@@ -62,22 +70,22 @@ class NetworkScene(Scene):
     def boxes_of(self, variables: Iterable[str]) -> set[int]:
         return {self._box[name] for name in variables if name in self._box}
 
-    def role(self, box: int) -> Role:
-        return self.display.role(self.names[box])
-
     def selected(self) -> set[int]:
         return self.boxes_of(self.display.selection)
 
     def show(self, display: Display, detail: Detail) -> list[QRectF] | None:
         old, self.display = self.display, display
-        if (display.fill_in, display.emphasis) != (old.fill_in, old.emphasis):
-            if (display.fill_in, display.emphasis.extra_edges) != self._linked_for:
+        if _whole_graph(display) != _whole_graph(old):
+            if display.fill_in != old.fill_in:
                 self._link()
             return None
-        if display.pruned != old.pruned or (self._tangled and display.selection != old.selection):
+        repruned = display.relevance is not old.relevance and display.pruned != old.pruned
+        if repruned or (self._tangled and display.selection != old.selection):
             return None
         changed = display.restyled_since(old)
-        if detail > Detail.BLOCKS:
+        if detail > Detail.BLOCKS and not display.shares_numbers_with(old):
+            if len(self.names) > _MOST_TO_COMPARE:
+                return None
             changed |= display.renumbered_since(old)
         return [self.rects[box] for box in self.boxes_of(changed)]
 
@@ -117,32 +125,35 @@ class NetworkScene(Scene):
             lines.append(display.relevance.reason(name))
         return tooltip_html(name, lines)
 
-    def _undirected(self) -> dict[tuple[str, str], Stroke]:
-        """The marriages and the fill-in."""
-        network, display = self.network, self.display
+    def _undirected(self) -> dict[Stroke, Numbers]:
+        """The marriages and the fill-in, as pairs of variables' numbers."""
+        groups = {Stroke.MARRIAGE: _marriages(self.network)} if self._moral else {}
+        if self._moral and self.display.fill_in and self._tree:
+            groups[Stroke.FILL_IN] = _fill_in(self.network, self._tree)
+        return groups
 
-        def named(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:
-            return [(network.variables[a], network.variables[b]) for a, b in pairs]
+    def _numbered(self, pairs: Iterable[tuple[str, str]]) -> Numbers:
+        index = self.network.index
+        return _pairs((index(a), index(b)) for a, b in pairs if a in self._box and b in self._box)
 
-        married = named(marriages(network)) if self._moral else []
-        kinds = dict.fromkeys(married, Stroke.MARRIAGE)
-        extra = sorted(display.emphasis.extra_edges)
-        if self._moral and display.fill_in and self._tree:
-            extra += named(self._tree.ordering.fill_in(moral_graph(network)))
-        return kinds | {edge: Stroke.FILL_IN for edge in extra if edge not in kinds}
+    def _boxed(self, pairs: Iterable[tuple[str, str]]) -> list[tuple[int, int]]:
+        box = self._box
+        return [(box[a], box[b]) for a, b in pairs if a in box and b in box]
 
     def _link(self) -> None:
-        self._linked_for = self.display.fill_in, self.display.emphasis.extra_edges
-        arcs = ((parent, node.name) for node in self.network.nodes for parent in node.parents)
-        kinds = dict.fromkeys(arcs, Stroke.PLAIN)
-        for (a, b), kind in self._undirected().items():
-            if (b, a) not in kinds:
-                kinds.setdefault((a, b), kind)
-        shown = [(a, b) for a, b in kinds if a in self._box and b in self._box]
-        self._kinds = [kinds[pair] for pair in shown]
-        self._set_links([(self._box[a], self._box[b]) for a, b in shown])
-        for link, pair in enumerate(shown):
-            if route := self._layout.routes.get(pair):
+        groups = {Stroke.PLAIN: _arcs(self.network)} | self._undirected()
+        box_of = np.full(len(self.network.nodes), -1)
+        box_of[self._numbers] = np.arange(len(self._numbers))
+        ends = box_of[np.vstack(list(groups.values()))]
+        kinds = np.repeat(list(groups), [len(pairs) for pairs in groups.values()])
+        low, high = np.minimum(*ends.T), np.maximum(*ends.T)
+        # Of two links between the same boxes, the earlier kind is drawn.
+        first = np.sort(np.unique(low * len(box_of) + high, return_index=True)[1])
+        shown = first[low[first] >= 0]
+        self._kinds = kinds[shown]
+        self._set_links(ends[shown])
+        for link, (a, b) in enumerate(self.links if self._layout.routes else ()):
+            if route := self._layout.routes.get((self.names[a], self.names[b])):
                 xs, ys = zip(*route, strict=True)
                 left, top, right, bottom = self._reach[link].tolist()
                 self._reach[link] = min(left, *xs), min(top, *ys), max(right, *xs), max(bottom, *ys)
@@ -153,28 +164,29 @@ class NetworkScene(Scene):
     def _lit(self) -> set[int]:
         return self.boxes_of(self.display.emphasis.lit)
 
-    def _faded(self, box: int) -> bool:
-        return self.names[box] in self.display.emphasis.faded
+    def _faded(self) -> set[int]:
+        return self.boxes_of(self.display.emphasis.faded)
 
-    def _stroke(self, link: int) -> Stroke:
-        tail, head = self.links[link]
-        a, b, kind = self.names[tail], self.names[head], self._kinds[link]
-        emphasis = self.display.emphasis
-        if (a, b) in emphasis.lit_edges or (b, a) in emphasis.lit_edges:
-            return Stroke.LIT
-        faded = (a, b) in emphasis.faded_edges or (b, a) in emphasis.faded_edges
-        if faded or a in emphasis.faded or b in emphasis.faded:
-            return Stroke.FADED
-        if kind is Stroke.PLAIN and self._tangled and not self.display.selection.isdisjoint((a, b)):
-            return Stroke.SELECTED
-        if kind is not Stroke.FILL_IN and (a in self.display.pruned or b in self.display.pruned):
-            return Stroke.PRUNED if kind is Stroke.PLAIN else Stroke.PRUNED_MARRIAGE
-        return kind
+    def _roles(self) -> Numbers:
+        return self._variable_roles()[self._numbers]
+
+    def _strokes(self) -> Numbers:
+        emphasis, kinds = self.display.emphasis, self._kinds
+        plain, pruned = kinds == Stroke.PLAIN, self._touching(self.boxes_of(self.display.pruned))
+        cut = self._joining(self._boxed(emphasis.faded_edges))
+        rules = {
+            Stroke.LIT: self._joining(self._boxed(emphasis.lit_edges)),
+            Stroke.FADED: cut | self._touching(self._faded()),
+            Stroke.SELECTED: plain & self._tangled & self._touching(self.selected()),
+            Stroke.PRUNED: plain & pruned,
+            Stroke.PRUNED_MARRIAGE: (kinds == Stroke.MARRIAGE) & pruned,
+        }
+        return np.select(list(rules.values()), list(rules), kinds)
 
     def _make_shape(self, link: int) -> Shape:
-        a, b = self.links[link]
+        a, b = self.ends(link)
         tail, head = self.rects[a], self.rects[b]
-        directed = not self._moral and self._kinds[link] is Stroke.PLAIN
+        directed = not self._moral and self._kinds[link] == Stroke.PLAIN
         if route := self._layout.routes.get((self.names[a], self.names[b])):
             return edges.routed(route, tail, head, directed=directed)
         around = (tail | head).adjusted(-MOST_BOW, -MOST_BOW, MOST_BOW, MOST_BOW)
@@ -185,3 +197,32 @@ class NetworkScene(Scene):
 
     def _paint_box(self, ink: Ink, box: int) -> None:
         self.card(box).paint(ink, self.display)
+
+
+def _whole_graph(display: Display) -> object:
+    return display.fill_in, display.emphasis, display.titles
+
+
+def _pairs(pairs: Iterable[tuple[int, int]]) -> Numbers:
+    return np.fromiter(chain.from_iterable(pairs), np.intp).reshape(-1, 2)
+
+
+@remember_last
+def _sizes(network: Network, room: Room) -> NDArray[np.float64]:
+    sizes = (node_size(node, room) for node in network.nodes)
+    return np.fromiter(chain.from_iterable(sizes), float).reshape(-1, 2)
+
+
+@remember_last
+def _arcs(network: Network) -> Numbers:
+    return _pairs((p, child) for child, parents in enumerate(network.parents) for p in parents)
+
+
+@remember_last
+def _marriages(network: Network) -> Numbers:
+    return _pairs(marriages(network))
+
+
+@remember_last
+def _fill_in(network: Network, tree: CliqueTree) -> Numbers:
+    return _pairs(tree.ordering.fill_in(moral_graph(network)))

@@ -72,11 +72,11 @@ class Card:
     def paint(self, ink: Ink, display: Display) -> None:
         name, role = self.node.name, display.role(self.node.name)
         heading = Role.TARGET if name in display.targets else role
-        sign = _SIGNS.get(type(display.evidence.get(name)), "")
+        text = display.heading(self.node) + _SIGNS.get(type(display.evidence.get(name)), "")
         if not self.most_rows:
             ink.badge(self.rect, heading)
             title, colour = self.rect.adjusted(5, 0, -5, 0), tone(ink.theme, heading).text
-            ink.text(title, name + sign, colour, 13, bold=heading is Role.TARGET, align=0.5)
+            _paint_heading(ink, title, text, colour, 13, bold=heading is Role.TARGET, align=0.5)
             return
         header, body = self._halves(ink.detail)
         ink.box(self.rect, ink.theme.surface)
@@ -84,10 +84,15 @@ class Card:
         ink.pattern(header, heading)
         colour = tone(ink.theme, heading).text
         if self._brief(ink.detail):
-            self._paint_brief(ink, display, header, body, colour)
+            title, wanted = header.adjusted(4, 0, -4, 0), max(13, 10 / ink.zoom)
+            size = _size_to_fit(
+                text, title.width(), min(wanted, 0.8 * title.height()), ink.zoom, True
+            )
+            _paint_heading(ink, title, text, colour, size, bold=True, align=0.5)
+            self._paint_brief(ink, display, body)
         else:
             title = header.adjusted(_INSET, 0, -_PIN if ink.controls else -_INSET, 0)
-            ink.text(title, name + sign, colour, 13, bold=True)
+            _paint_heading(ink, title, text, colour, 13, bold=True, align=0)
             if ink.controls and name in display.targets:
                 paint_pin(ink, self._pin(), colour, filled=name in display.pinned)
             self._paint_rows(ink, display, body)
@@ -137,16 +142,10 @@ class Card:
                 rest = float(np.delete(posterior, self.rows).sum())
                 ink.text(last, format_percent(rest), theme.muted, 11, align=1)
 
-    def _paint_brief(
-        self, ink: Ink, display: Display, header: QRectF, body: QRectF, title_colour: str
-    ) -> None:
-        """The name, as large as it fits, and the observed, explained or likeliest state."""
+    def _paint_brief(self, ink: Ink, display: Display, body: QRectF) -> None:
+        """The observed, explained or likeliest state."""
         name, role = self.node.name, display.role(self.node.name)
         finding, posterior = display.evidence.get(name), display.posterior(name)
-        title, text = header.adjusted(4, 0, -4, 0), name + _SIGNS.get(type(finding), "")
-        size = _size_to_fit(text, title.width(), max(13, min(9.5 / ink.zoom, 22)), ink.zoom, True)
-        ink.text(title, text, title_colour, size, bold=True, align=0.5)
-
         if ink.zoom < _LEGIBLE_STATE_ZOOM:
             self._paint_bare_bars(ink, display, body.adjusted(8, 5, -8, -5))
             return
@@ -178,13 +177,19 @@ class Card:
             for row, s in enumerate(self.rows):
                 track = QRectF(area.left(), area.top() + row * step, area.width(), 0.72 * step)
                 _paint_bar(ink, track, posterior[s], display.role(name))
+                if display.explanation.get(name) == self.node.states[s]:
+                    ink.box(
+                        track.adjusted(-4, -2, 4, 2), None, ink.theme.text, 1 / ink.zoom, radius=2
+                    )
 
     def _brief(self, detail: Detail) -> bool:
         return self.compact or detail < Detail.FULL
 
     def _halves(self, detail: Detail) -> tuple[QRectF, QRectF]:
         height = self.rect.height()
-        split = min(0.44 * height, 34) if self._brief(detail) else HEADER
+        split = (
+            min((0.44 if self.compact else 0.52) * height, 40) if self._brief(detail) else HEADER
+        )
         return self.rect.adjusted(0, 0, 0, split - height), self.rect.adjusted(0, split, 0, 0)
 
     def _pin(self) -> QRectF:
@@ -206,6 +211,20 @@ def paint_change_mark(ink: Ink, centre: QPointF) -> None:
     delta = (0, -0.52), (0.46, 0.32), (-0.46, 0.32)
     painter = ink.use(None, ink.theme.canvas, r / 6)
     painter.drawPolygon(QPolygonF([centre + QPointF(*point) * r for point in delta]))
+
+
+def _paint_heading(
+    ink: Ink, rect: QRectF, text: str, colour: str, size: int, *, bold: bool, align: float
+) -> None:
+    """On two smaller lines, if it has several words and is too long for one."""
+    small, words = min(size, int(0.44 * rect.height())), text.split()
+    if text_width(text, size, bold) <= rect.width() + 1 or len(words) < 2 or small * ink.zoom < 5:
+        ink.text(rect, text, colour, size, bold=bold, align=align)
+        return
+    halves = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(1, min(len(words), 12)))
+    lines = min(halves, key=lambda pair: max(map(len, pair)))
+    for line, shift in zip(lines, (-0.52, 0.52), strict=True):
+        ink.text(rect.translated(0, shift * small), line, colour, small, bold=bold, align=align)
 
 
 def _size_to_fit(text: str, room: float, wanted: float, zoom: float, bold: bool) -> int:

@@ -5,20 +5,30 @@ view with one comparison, and works out a link's shape only when that link is fi
 """
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from html import escape
+from itertools import repeat, starmap
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from bnexplorer.graphs.footprint import Size
 from bnexplorer.gui.canvas.display import Display, Role
-from bnexplorer.gui.canvas.edges import ARROW, MOST_BOW, Boxes, Shape, Stroke, arrowhead
+from bnexplorer.gui.canvas.edges import (
+    ARROW,
+    MOST_BOW,
+    Boxes,
+    Numbers,
+    Shape,
+    Stroke,
+    arrowhead,
+    crossing,
+)
 from bnexplorer.gui.canvas.ink import Detail, Ink, tone
+from bnexplorer.gui.canvas.lazy import OnDemand
 from bnexplorer.gui.theme import mix
 from bnexplorer.model import Network, Position
 
@@ -51,30 +61,23 @@ class Hit(NamedTuple):
 
 class Scene(ABC):
     def __init__(
-        self,
-        network: Network,
-        display: Display,
-        centres: Sequence[Position],
-        sizes: Sequence[Size],
+        self, network: Network, display: Display, centres: ArrayLike, sizes: ArrayLike
     ) -> None:
         self.network = network
         self.display = display
         middle, half = np.reshape(centres, (-1, 2)), np.reshape(sizes, (-1, 2)) / 2
-        self.boxes: Boxes = np.hstack([middle - half, middle + half])
-        self.rects = [QRectF(x, y, r - x, b - y) for x, y, r, b in self.boxes.tolist()]
-        self.links: list[tuple[int, int]] = []
-        self._ends = np.zeros((0, 2), dtype=np.intp)
+        boxes = self.boxes = np.hstack([middle - half, middle + half])
+        self.rects = OnDemand(len(boxes), lambda box: _rect(*boxes[box].tolist()))
+        self._ends: Numbers = np.zeros((0, 2), dtype=np.intp)
         self._reach: Boxes = np.zeros((0, 4))
         self._shapes: dict[int, Shape] = {}
+        self._styled: tuple[Display, Numbers, Numbers] | None = None
 
     @abstractmethod
     def variables(self, box: int) -> frozenset[str]: ...
 
     @abstractmethod
     def boxes_of(self, variables: Iterable[str]) -> set[int]: ...
-
-    @abstractmethod
-    def role(self, box: int) -> Role: ...
 
     @abstractmethod
     def selected(self) -> set[int]: ...
@@ -89,10 +92,15 @@ class Scene(ABC):
     def _lit(self) -> set[int]: ...
 
     @abstractmethod
-    def _faded(self, box: int) -> bool: ...
+    def _faded(self) -> set[int]: ...
 
     @abstractmethod
-    def _stroke(self, link: int) -> Stroke: ...
+    def _roles(self) -> Numbers:
+        """The `Role` of every box."""
+
+    @abstractmethod
+    def _strokes(self) -> Numbers:
+        """The `Stroke` of every link."""
 
     @abstractmethod
     def _make_shape(self, link: int) -> Shape: ...
@@ -104,30 +112,41 @@ class Scene(ABC):
     def show(self, display: Display, detail: Detail) -> list[QRectF] | None:
         """Take a new display. Returns the areas that changed, or None for everything."""
 
+    @property
+    def links(self) -> list[tuple[int, int]]:
+        return [(tail, head) for tail, head in self._ends.tolist()]
+
+    def ends(self, link: int) -> tuple[int, int]:
+        tail, head = self._ends[link].tolist()
+        return tail, head
+
+    def role(self, box: int) -> Role:
+        return Role(self._styles()[0][box])
+
     def bounds(self, *, exact: bool = False) -> QRectF:
         """Around the boxes, and around the links too if `exact` or if there are few."""
         if not self.rects:
             return QRectF()
         bounds = _around(self.boxes)
-        if exact or len(self.links) < _MANY_LINKS:
-            for link in range(len(self.links)):
+        if exact or len(self._ends) < _MANY_LINKS:
+            for link in range(len(self._ends)):
                 bounds |= self._link_bounds(link)
         return bounds
 
     def strokes(self) -> set[Stroke]:
         """The kinds of line in use."""
-        return set(map(self._stroke, range(len(self.links))))
+        return set(map(Stroke, self._styles()[1].tolist()))
 
     def centre(self, box: int) -> Position:
         centre = self.rects[box].center()
         return centre.x(), centre.y()
 
     def within(self, area: QRectF) -> list[int]:
-        return _overlapping(self.boxes, area)
+        return np.flatnonzero(_overlapping(self.boxes, area)).tolist()
 
     def links_near(self, point: QPointF) -> list[int]:
         """The links that may pass through the point."""
-        return _overlapping(self._reach, QRectF(point, point))
+        return np.flatnonzero(_overlapping(self._reach, QRectF(point, point))).tolist()
 
     def hit(self, point: QPointF, zoom: float) -> Hit | None:
         slack = 2 / zoom
@@ -146,7 +165,7 @@ class Scene(ABC):
     def move(self, centres: Mapping[int, QPointF]) -> QRectF:
         """Put boxes in new places. Returns the area that changed."""
         boxes = list(centres)
-        links = np.flatnonzero(np.isin(self._ends, boxes).any(axis=1)).tolist()
+        links = np.flatnonzero(self._touching(boxes))
         before = self.boxes[boxes], self._reach[links]
         for box, centre in centres.items():
             rect = self.rects[box]
@@ -163,77 +182,102 @@ class Scene(ABC):
     def paint(self, ink: Ink, area: QRectF) -> None:
         overhang = OVERHANG / min(ink.zoom, 1)
         area = area.adjusted(-overhang, -overhang, overhang, overhang)
-        self._paint_links(ink, _overlapping(self._reach, area))
-        boxes = self.within(area)
+        self._paint_links(ink, area)
+        in_view = _overlapping(self.boxes, area)
         if ink.detail is Detail.BLOCKS:
-            self.paint_blocks(ink, boxes)
+            self.paint_blocks(ink, in_view)
         else:
-            for box in boxes:
-                with ink.faded(self._faded(box)):
+            faded = self._faded()
+            for box in np.flatnonzero(in_view).tolist():
+                with ink.faded(box in faded):
                     self._paint_box(ink, box)
-        for box in (self.selected() | self._lit()).intersection(boxes):
-            ink.ring(self.rects[box], ink.theme.accent)
+        for box in self.selected() | self._lit():
+            if in_view[box]:
+                ink.ring(self.rects[box], ink.theme.accent)
 
-    def paint_blocks(self, ink: Ink, boxes: Iterable[int]) -> None:
+    def paint_blocks(self, ink: Ink, among: NDArray[np.bool_] | bool = True) -> None:
         """From afar: barren boxes are hollow, separated ones have a core, the rest are solid."""
-        groups = defaultdict(list)
-        for box in boxes:
-            groups[self.role(box), self._faded(box)].append(self.rects[box])
+        roles, faded = self._styles()[0], self._among(self._faded())
         ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for role, faded in sorted(groups, key=lambda group: -group[0].value):
-            look, rects = tone(ink.theme, role), groups[role, faded]
-            with ink.faded(faded):
-                if role.pruned:
-                    outline = mix(ink.theme.canvas, look.outline, 0.7)
-                    ink.use(look.fill, outline).drawRects(rects)
-                    if role is Role.SEPARATED:
-                        ink.use(look.outline).drawRects([_core(rect) for rect in rects])
-                elif role is Role.KEPT:
-                    ink.use(mix(ink.theme.surface, look.bar, 0.6), look.bar).drawRects(rects)
-                else:
-                    ink.use(look.bar, look.bar, 3 / ink.zoom).drawRects(rects)
+        for role in reversed(Role):
+            for dim in (True, False):
+                if len(boxes := self.boxes[among & (roles == role) & (faded == dim)]):
+                    with ink.faded(dim):
+                        _paint_blocks(ink, boxes, role)
         ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _among(self, boxes: Iterable[int]) -> NDArray[np.bool_]:
+        """For every box, whether it is one of these."""
+        chosen = np.zeros(len(self.boxes), dtype=np.bool_)
+        chosen[list(boxes)] = True
+        return chosen
+
+    def _touching(self, boxes: Iterable[int]) -> NDArray[np.bool_]:
+        """For every link, whether it has an end among these boxes."""
+        chosen = self._among(boxes)
+        return chosen[self._ends[:, 0]] | chosen[self._ends[:, 1]]
+
+    def _joining(self, pairs: Iterable[tuple[int, int]]) -> NDArray[np.bool_]:
+        """For every link, whether it joins one of these pairs of boxes, either way round."""
+        wanted, count = np.array(list(pairs), dtype=np.intp).reshape(-1, 2), len(self.boxes)
+        codes = np.concatenate([wanted @ (count, 1), wanted @ (1, count)])
+        return np.isin(self._ends @ (count, 1), codes)
+
+    def _styles(self) -> tuple[Numbers, Numbers]:
+        if self._styled is None or self._styled[0] is not self.display:
+            self._styled = self.display, self._roles(), self._strokes()
+        return self._styled[1:]
 
     def _link_bounds(self, link: int) -> QRectF:
         return self.shape(link).line.boundingRect()
 
-    def _set_links(self, links: list[tuple[int, int]]) -> None:
-        self.links = links
+    def _set_links(self, links: ArrayLike) -> None:
         self._ends = np.array(links, dtype=np.intp).reshape(-1, 2)
-        self._reach = np.zeros((len(links), 4))
+        self._reach = np.zeros((len(self._ends), 4))
+        self._styled = None
+        self._reshape(np.arange(len(self._ends)))
         self._shapes.clear()
-        self._reshape(list(range(len(links))))
 
-    def _reshape(self, links: list[int]) -> None:
+    def _variable_roles(self) -> Numbers:
+        """The `Role` of every variable of the network, by its number."""
+        roles, variables = self.display.roles, self.network.variables
+        return np.fromiter(map(roles.get, variables, repeat(Role.KEPT)), np.intp, len(variables))
+
+    def _reshape(self, links: Numbers) -> None:
         """Forget the shapes of these links, and note how far each new one could stray."""
-        ends = self.boxes[self._ends[links]]
-        self._reach[links, :2] = ends[..., :2].min(axis=1) - MOST_BOW
-        self._reach[links, 2:] = ends[..., 2:].max(axis=1) + MOST_BOW
-        for link in self._shapes.keys() & links:
+        tails, heads = self.boxes[self._ends[links].T]
+        self._reach[links, :2] = np.minimum(tails, heads)[:, :2] - MOST_BOW
+        self._reach[links, 2:] = np.maximum(tails, heads)[:, 2:] + MOST_BOW
+        for link in self._shapes.keys() & links.tolist():
             del self._shapes[link]
 
-    def _paint_links(self, ink: Ink, links: Collection[int]) -> None:
-        groups = defaultdict(list)
-        for link in links:
-            groups[self._stroke(link)].append(link)
-        crowded = len(self.links) > _MANY_LINKS
+    def _paint_links(self, ink: Ink, area: QRectF) -> None:
+        links = np.flatnonzero(_overlapping(self._reach, area))
+        crowded, vast = len(self._ends) > _MANY_LINKS, len(self._ends) > _TOO_MANY_TO_SMOOTH
+        straight = crowded and ink.detail is Detail.BLOCKS
+        centres = (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
+        if straight or vast:  # Nothing so large is routed, so a link strays by its bow at most.
+            stray = 0 if straight else 2 * MOST_BOW
+            near = area.adjusted(-stray, -stray, stray, stray)
+            links = links[crossing(centres[self._ends[links]].reshape(-1, 4), near)]
+        strokes = self._styles()[1][links]
         arrow = min(max(ARROW, 6 / ink.zoom), 2 * ARROW)
-        for stroke in sorted(groups, key=lambda stroke: stroke.value):
+        for stroke in Stroke:
+            if not len(group := links[strokes == stroke]):
+                continue
             colour, width, dashes = stroke.pen(ink.theme)
             if stroke in (Stroke.LIT, Stroke.RECOMPUTED):
                 width = max(width, 1.6 / ink.zoom)
             elif crowded and ink.detail < Detail.FULL and stroke is not Stroke.SELECTED:
                 colour = mix(ink.theme.canvas, colour, 0.55)
             painter = ink.use(None, colour, width, dashes)
-            if crowded and ink.detail is Detail.BLOCKS:
-                smooth = len(self.links) < _TOO_MANY_TO_SMOOTH
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-                ends = self.boxes[self._ends[groups[stroke]]]
-                lines = ((ends[..., :2] + ends[..., 2:]) / 2).reshape(-1, 4)
-                painter.drawLines([QLineF(*line) for line in lines.tolist()])
+            if straight:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, not vast)
+                lines = centres[self._ends[group]].reshape(-1, 4)
+                painter.drawLines(list(starmap(QLineF, lines.tolist())))
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 continue
-            shapes = [self.shape(link) for link in groups[stroke]]
+            shapes = [self.shape(link) for link in group.tolist()]
             for shape in shapes:
                 painter.drawPath(shape.line)
             ink.use(colour)
@@ -247,16 +291,33 @@ def tooltip_html(title: str, lines: Iterable[str]) -> str:
     return f"<b>{escape(title)}</b>" + "".join(f"<br>{escape(line)}" for line in lines if line)
 
 
-def _overlapping(boxes: Boxes, area: QRectF) -> list[int]:
+def _overlapping(boxes: Boxes, area: QRectF) -> NDArray[np.bool_]:
     left, top, right, bottom = boxes.T
     across = (left <= area.right()) & (right >= area.left())
-    return np.flatnonzero(across & (top <= area.bottom()) & (bottom >= area.top())).tolist()
+    return np.asarray(across & (top <= area.bottom()) & (bottom >= area.top()))
 
 
 def _around(boxes: Boxes) -> QRectF:
     return QRectF(QPointF(*boxes[:, :2].min(axis=0)), QPointF(*boxes[:, 2:].max(axis=0)))
 
 
-def _core(rect: QRectF) -> QRectF:
-    dx, dy = 0.35 * rect.width(), 0.3 * rect.height()
-    return rect.adjusted(dx, dy, -dx, -dy)
+def _rect(left: float, top: float, right: float, bottom: float) -> QRectF:
+    return QRectF(left, top, right - left, bottom - top)
+
+
+def _paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
+    def rects(across: float = 0, down: float = 0) -> list[QRectF]:
+        """The boxes, less these shares of their size on each side."""
+        sizes = boxes[:, 2:] - boxes[:, :2]
+        inset = sizes * (across, down)
+        return list(starmap(QRectF, np.hstack([boxes[:, :2] + inset, sizes - 2 * inset]).tolist()))
+
+    look = tone(ink.theme, role)
+    if role.pruned:
+        ink.use(look.fill, mix(ink.theme.canvas, look.outline, 0.7)).drawRects(rects())
+        if role is Role.SEPARATED:
+            ink.use(look.outline).drawRects(rects(0.35, 0.3))
+    elif role is Role.KEPT:
+        ink.use(mix(ink.theme.surface, look.bar, 0.6), look.bar).drawRects(rects())
+    else:
+        ink.use(look.bar, look.bar, 3 / ink.zoom).drawRects(rects())

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bnexplorer.gui.canvas.display import Display
+from bnexplorer.gui.widgets import menu_text
 from bnexplorer.model import Node, Observed
 from bnexplorer.model.display import format_percent
 
@@ -20,18 +21,13 @@ class StateMenu(QMenu):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         name = node.name
         posterior, finding = display.posterior(name), display.evidence.get(name)
-        self.addAction(f"Make {_literal(name)} the target", partial(self.title_clicked.emit, name))
+        self.addAction(f"Make {menu_text(name)} the Target", partial(self.title_clicked.emit, name))
         if finding:
-            self.addAction("Clear the finding", partial(self.finding_cleared.emit, name))
+            self.addAction("Clear the Finding", partial(self.finding_cleared.emit, name))
         self.addSeparator()
         for s, state in enumerate(node.states):
             share = "" if posterior is None else f"\t{format_percent(posterior[s])} %"
-            action = self.addAction(_literal(state) + share)
+            action = self.addAction(menu_text(state) + share)
             action.setCheckable(True)
             action.setChecked(finding == Observed(state))
             action.triggered.connect(lambda _=False, s=state: self.state_clicked.emit(name, s))
-
-
-def _literal(name: str) -> str:
-    """In a menu an ampersand marks a mnemonic, and a tab a shortcut."""
-    return " ".join(name.replace("&", "&&").split())

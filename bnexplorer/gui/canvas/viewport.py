@@ -14,6 +14,8 @@ _MOST_ZOOM = 4.0
 _MOST_FITTED_ZOOM = 1.35
 _READING_ZOOM = 0.85
 _MARGIN = 22
+_LIFT = 12
+"""A fitted scene lies this far above the middle, clear of a banner."""
 _FRAME_MS = 10
 _SETTLE_MS = 90
 _MOST_PATCHES = 12
@@ -87,6 +89,7 @@ class Viewport(QWidget):
         if self.scene:
             bounds = self.scene.bounds()
             self._aim(bounds.center(), self._zoom_to_fit(bounds))
+            self._origin -= QPointF(0, _LIFT)
         self._camera_moved(fitted=True)
 
     def look_at(self, centre: QPointF, zoom: float | None = None) -> None:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from bnexplorer.graphs.clique_tree import CliqueTree
-from bnexplorer.graphs.layout import Layout, layout_network
+from bnexplorer.graphs.layout import Layout
 from bnexplorer.gui.canvas import legend
 from bnexplorer.gui.canvas.clique_scene import CliqueScene
 from bnexplorer.gui.canvas.display import Display, View
@@ -22,8 +23,6 @@ from bnexplorer.model import Network
 
 _TABS = (*((view,) for view in View), tuple(View))
 _CARD_VIEWS = View.DAG, View.MORAL
-_QUICK_DOT_LIMIT = 150
-"""A focus is laid out on the spot, so dot gets only what it does within a frame or two."""
 
 
 class GraphViews(QWidget):
@@ -38,6 +37,8 @@ class GraphViews(QWidget):
     clique_selected = Signal(int)
     context_menu_requested = Signal(str, QPoint)
     tab_changed = Signal(int)
+    escaped = Signal()
+    """Esc was pressed with nothing selected."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -51,7 +52,7 @@ class GraphViews(QWidget):
         self._theme = LIGHT
         self._outdated = set(View)
         self._unfitted = set(View)
-        self._legend = legend.Legend()
+        self.legend = legend.Legend()
         self._tabs = QTabBar(expanding=False)
         self._tabs.setAccessibleName("Graph views")
         for label in (*(view.label for view in View), "Side by side"):
@@ -63,6 +64,10 @@ class GraphViews(QWidget):
     @property
     def tab(self) -> int:
         return self._tabs.currentIndex()
+
+    @property
+    def focused(self) -> bool:
+        return self._focus is not None
 
     def set_tab(self, tab: int) -> None:
         self._tabs.setCurrentIndex(tab)
@@ -79,8 +84,10 @@ class GraphViews(QWidget):
             # The old tree and numbers belong to the old network.
             self._figure = replace(self._figure, tree=None, tree_layout=None, display=Display())
             self._outdated.add(View.CLIQUES)
+        renamed = network.variables != old.network.variables
+        if renamed:
             self._focus = None
-        if network.variables != old.network.variables and not edited:
+        if renamed and not edited:
             self._unfitted = set(View)
         elif _rearranged(self._last_layout, layout):
             self._unfitted.update(_CARD_VIEWS)
@@ -90,6 +97,10 @@ class GraphViews(QWidget):
     def add_tool(self, tool: QWidget) -> None:
         """Put a control in the row of tabs, ahead of the zoom buttons."""
         self._bar.insertWidget(1, tool)
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Put a bar between the tabs and the graph."""
+        self._column.insertWidget(1, bar)
 
     def set_tree(self, tree: CliqueTree | None, layout: Layout[int] | None) -> None:
         if tree is not self._figure.tree or layout is not self._figure.tree_layout:
@@ -115,21 +126,20 @@ class GraphViews(QWidget):
         self._figure = replace(self._figure, compact=compact)
         self._rebuild(_CARD_VIEWS)
 
-    def set_focus(self, variables: Collection[str] | None) -> None:
-        """Show only these variables, laid out afresh, and the cliques that hold them."""
-        self._focus = None
-        if variables is not None:
-            self._focus = layout_network(
-                self._figure.network,
-                automatic=True,
-                only=set(variables),
-                dot_limit=_QUICK_DOT_LIMIT,
-            )
-        self._unfitted = set(View)
-        self._rebuild(tuple(View))
+    def set_focus(self, layout: Layout[str] | None) -> None:
+        """Show only the variables of this layout, and the cliques that hold them."""
+        if layout is not self._focus:
+            self._focus = layout
+            self._unfitted = set(View)
+            self._rebuild(tuple(View))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        event.ignore()
 
     def set_legend_visible(self, visible: bool) -> None:
-        self._legend.setVisible(visible)
+        self.legend.setVisible(visible)
 
     def set_minimap_visible(self, visible: bool) -> None:
         for pane in self.panes.values():
@@ -166,7 +176,7 @@ class GraphViews(QWidget):
             inside = set(map(figure.network.index, self._focus.positions))
             cliques, places = figure.tree.cliques, figure.tree_layout.positions
             kept = {c: place for c, place in places.items() if cliques[c] & inside}
-            figure = replace(figure, tree_layout=Layout(kept))
+            figure = replace(figure, tree_layout=replace(figure.tree_layout, positions=kept))
         return replace(figure, layout=self._focus)
 
     def _make_pane(self, view: View) -> GraphView:
@@ -206,12 +216,12 @@ class GraphViews(QWidget):
         self._splitter = QSplitter(childrenCollapsible=False)
         self._splitter.addWidget(self._pair)
         self._splitter.addWidget(self.panes[View.CLIQUES])
-        column = QVBoxLayout(self)
+        column = self._column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(bar)
         column.addWidget(self._splitter, 1)
-        column.addWidget(self._legend)
+        column.addWidget(self.legend)
 
     def _tab_chosen(self, tab: int) -> None:
         before, focused = self.view, any(pane.hasFocus() for pane in self.panes.values())
@@ -271,13 +281,15 @@ class GraphViews(QWidget):
                 if scene:
                     self._unfitted.discard(view)
             self.panes[view].set_display(display)
-        self._legend.describe(legend.entries(views, display, complete=True), self._theme)
+        self.legend.describe(legend.entries(views, display, complete=True), self._theme)
 
     def _notice(self, view: View) -> str:
         if not self._figure.network.nodes:
-            return "This network has no variables." if self._figure.layout else ""
-        if self._focus is not None and not self._focus.positions:
-            return "No variable is in focus."
+            return (
+                "No variables yet. Open a network, or click Edit to draw one."
+                if self._figure.layout
+                else ""
+            )
         return "Compiling…" if view is View.CLIQUES else "Laying out…"
 
     def _box_selected(self, view: View, box: int) -> None:
@@ -312,7 +324,7 @@ class GraphViews(QWidget):
 
 def _rearranged(old: Layout[str] | None, new: Layout[str] | None) -> bool:
     """Whether this is a new arrangement, and not a few nodes moved."""
-    if old is None or new is None:
+    if old is None or new is None or old is new:
         return False
-    shared = old.positions.keys() & new.positions.keys()
-    return 2 * sum(old.positions[name] != new.positions[name] for name in shared) > len(shared)
+    moved = [old.positions[n] != place for n, place in new.positions.items() if n in old.positions]
+    return 2 * sum(moved) > len(moved)

@@ -71,7 +71,8 @@ class ExperimentPanel(QWidget):
         self.save_table = menu.addAction("Results as &CSV…", self._save_table)
         self.export.setMenu(menu)
         self.caption = label(role="muted", wrap=True)
-        self.figures = [Figure(kind) for kind in FIGURES]
+        self.figures: dict[int, Figure] = {}
+        """By tab, each made when it is first shown."""
         self.conclusions = QPlainTextEdit(readOnly=True)
         self._invitation = label(_INVITATION, "muted", wrap=True)
         self._pages = QStackedWidget()
@@ -88,9 +89,16 @@ class ExperimentPanel(QWidget):
         self._refresh()
 
     def _arrange(self) -> None:
-        for figure in self.figures:
-            self.tabs.addTab(figure.kind.title)
-            self._pages.addWidget(figure)
+        for widget, name in (
+            (self.tabs, "Figures"),
+            (self.progress, "Progress of the run"),
+            (self.situation, "Situation"),
+            (self.measure, "Measure"),
+            (self.conclusions, "Summary"),
+        ):
+            widget.setAccessibleName(name)
+        for kind in FIGURES:
+            self.tabs.addTab(kind.title)
         self.tabs.addTab("Summary")
         self._pages.addWidget(self.conclusions)
         self._pages.addWidget(self._invitation)
@@ -154,6 +162,15 @@ class ExperimentPanel(QWidget):
         page = self._pages.currentWidget()
         return page if isinstance(page, Figure) else None
 
+    def _page(self, tab: int) -> QWidget:
+        if tab == len(FIGURES):
+            return self.conclusions
+        if tab not in self.figures:
+            self.figures[tab] = Figure(FIGURES[tab])
+            self.figures[tab].set_theme(self._shell.theme)
+            self._pages.addWidget(self.figures[tab])
+        return self.figures[tab]
+
     def _showing(self, results: Results) -> plots.Showing:
         measure = list(Measure)[self.measure.currentIndex()]
         return plots.Showing(results, measure, self._situations[self.situation.currentIndex()])
@@ -166,8 +183,9 @@ class ExperimentPanel(QWidget):
         self.progress.setVisible(running)
         for control in (self.tabs, self.measure, self.export):
             control.setEnabled(results is not None)
-        page = self._pages.widget(self.tabs.currentIndex()) if results else None
-        self._pages.setCurrentWidget(page or self._invitation)
+        self._pages.setCurrentWidget(
+            self._page(self.tabs.currentIndex()) if results else self._invitation
+        )
         figure = self._figure
         self.save_figure.setEnabled(figure is not None)
         self.situation.setVisible(figure is not None and figure.kind.plot is plots.Spread)
@@ -187,7 +205,7 @@ class ExperimentPanel(QWidget):
             self._refresh()
 
     def _dress(self) -> None:
-        for figure in self.figures:
+        for figure in self.figures.values():
             figure.set_theme(self._shell.theme)
 
     def _save_figure(self) -> None:

@@ -100,5 +100,5 @@ class Subject:
         only = shown.positions if shown and shown.positions else None
         unabridged = layout_tree(network, tree, only=only, room=UNABRIDGED)
         if shown and unabridged.positions == layout_tree(network, tree, only=only).positions:
-            return replace(shown, room=UNABRIDGED)  # It fits as the user has arranged it.
+            return replace(unabridged, positions=shown.positions)  # It fits as it was arranged.
         return unabridged

@@ -34,4 +34,4 @@ def install(shell: Shell) -> None:
     shell.add_action(
         "Analyse/engines", "E&xperiments", reveal, tip="Which engine suits this network, and when"
     )
-    shell.add_action("File/open", "Ge&nerate…", generate, tip="A synthetic network of any size")
+    shell.add_action("File/open", "Genera&te…", generate, tip="A synthetic network of any size")

@@ -6,25 +6,34 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
+from bnexplorer.gui.canvas.lazy import remember_last
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import row
 from bnexplorer.model import Network
 
+_NUMBER = re.compile(r"(\d+)")
+
 
 def matching(network: Network, text: str) -> list[str]:
     """The variables whose name or title holds every word of `text`, in alphabetical order."""
-    words = text.casefold().split()
-    found = (
-        node.name
-        for node in network.nodes
-        if all(word in f"{node.name} {node.title}".casefold() for word in words)
-    )
-    return sorted(found, key=_reading_order)
+    words, found = text.casefold().split(), _in_order(network)
+    for word in words:
+        found = [(name, known_as) for name, known_as in found if word in known_as]
+    return [name for name, _ in found]
+
+
+@remember_last
+def _in_order(network: Network) -> list[tuple[str, str]]:
+    """Each name, with the text that is searched."""
+    entries = [(node.name, f"{node.name} {node.title}".casefold()) for node in network.nodes]
+    return sorted(entries, key=lambda entry: _reading_order(entry[0]))
 
 
 def _reading_order(name: str) -> str:
     """Puts x2 before x10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(12), name.casefold())
+    parts = _NUMBER.split(name.casefold())
+    parts[1::2] = [number.zfill(12) for number in parts[1::2]]
+    return "".join(parts)
 
 
 class FindBox(QLineEdit):
@@ -81,4 +90,10 @@ def install(shell: Shell) -> None:
         shell.window.statusBar().addPermanentWidget(corner)
     else:
         shell.window.menuBar().setCornerWidget(corner)
-    shell.add_action("Edit/find", "&Find a Variable", box.start, QKeySequence.StandardKey.Find)
+    shell.add_action(
+        "Edit/find",
+        "&Find a Variable",
+        box.start,
+        QKeySequence.StandardKey.Find,
+        "By any part of its name or title",
+    )

@@ -5,12 +5,20 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from bnexplorer.graphs.footprint import node_size
 from bnexplorer.graphs.layout import Layout, layout_network
+from bnexplorer.graphs.placement import is_ribbon
 from bnexplorer.gui.shell import Shell
 from bnexplorer.workspace import commands
 from bnexplorer.workspace.state import Change
 
 TABS = ("&DAG", "&Moral Graph", "&Clique Tree", "&Side by Side")
+_TAB_TIPS = (
+    "The network itself, with an arc from each parent to its child",
+    "The arcs without direction, and an edge between parents that share a child",
+    "The tree along which CTP passes its messages",
+    "All three graphs at once",
+)
 FIRST_TAB_WITH_TREE = 2
 
 
@@ -18,6 +26,7 @@ def install(shell: Shell) -> None:
     _follow_workspace(shell)
     _obey_gestures(shell)
     _add_actions(shell)
+    shell.computations.layout.changed.connect(partial(_offer_to_fold, shell))
 
 
 def _follow_workspace(shell: Shell) -> None:
@@ -98,13 +107,17 @@ def _obey_gestures(shell: Shell) -> None:
 
 def _add_actions(shell: Shell) -> None:
     canvas, keys = shell.canvas, QKeySequence.StandardKey
-    for tab, text in enumerate(TABS):
-        shell.add_action("View/tabs", text, partial(canvas.set_tab, tab), f"Ctrl+{tab + 1}")
+    for tab, (text, tip) in enumerate(zip(TABS, _TAB_TIPS, strict=True)):
+        shell.add_action("View/tabs", text, partial(canvas.set_tab, tab), f"Ctrl+{tab + 1}", tip)
     zoom_in = shell.add_action("View/zoom", "Zoom &In", canvas.zoom_in, keys.ZoomIn)
     zoom_in.setShortcuts([*zoom_in.shortcuts(), QKeySequence("Ctrl+=")])
     shell.add_action("View/zoom", "Zoom &Out", canvas.zoom_out, keys.ZoomOut)
-    fit = shell.add_action("View/zoom", "&Fit to Window", canvas.fit, "Ctrl+0")
-    shell.add_toggle("View/graph", "&Legend", canvas.set_legend_visible, on=True)
+    fit = shell.add_action(
+        "View/zoom", "&Fit to Window", canvas.fit, "Ctrl+0", "Show the whole graph"
+    )
+    shell.add_toggle(
+        "View/graph", "&Legend", canvas.set_legend_visible, tip="The key under the graph", on=True
+    )
     shell.add_toggle(
         "View/graph",
         "Fill-in &Edges",
@@ -121,8 +134,9 @@ def _add_actions(shell: Shell) -> None:
     )
     shell.add_action(
         "View/arrange",
-        "Restore &Original Positions",
+        "Restore Ori&ginal Positions",
         lambda: shell.do(commands.arrange, {}),
+        tip="Put every node back where it was when the network opened",
         enabled=lambda: shell.state.positions,
     )
 
@@ -138,7 +152,19 @@ def _show_fill_in(shell: Shell, shown: bool) -> None:
     shell.picture.set(fill_in=shown)
 
 
+def _offer_to_fold(shell: Shell) -> None:
+    """An author's own picture is kept even if it is a ribbon, but a better one is a click away."""
+    layout, nodes = shell.computations.layout.result, shell.state.network.nodes
+    shell.banner.dismiss("ribbon")
+    if not layout or not nodes or shell.state.positions or not all(n.position for n in nodes):
+        return
+    if is_ribbon([layout.positions[n.name] for n in nodes], list(map(node_size, nodes))):
+        text = "Its author's layout is too long and thin to read on one screen."
+        shell.banner.say("ribbon", text, {"Arrange Automatically": partial(_arrange, shell)})
+
+
 def _arrange(shell: Shell) -> None:
+    shell.banner.dismiss("ribbon")
     network = shell.state.network
 
     def move(positions: commands.Positions) -> None:

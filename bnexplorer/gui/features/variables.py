@@ -1,8 +1,11 @@
 """The list of variables, with a filter."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from bnexplorer.gui.canvas import Display
 from bnexplorer.gui.features.find import matching
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import Theme
@@ -27,6 +30,7 @@ class VariablesPanel(QWidget):
         self.grid.customContextMenuRequested.connect(self._open_menu)
         shell.workspace.changed.connect(self._on_change)
         shell.workspace.selection_changed.connect(self._show_selection)
+        shell.actions["Titles"].toggled.connect(lambda _: self._fill())
         shell.theme_changed.connect(lambda _: self._fill())
         self._list()
 
@@ -47,9 +51,15 @@ class VariablesPanel(QWidget):
 
     def _fill(self) -> None:
         state, theme, names = self._shell.state, self._shell.theme, self._names
-        self.grid.fill(
-            ("Variable", "Role"), len(names), lambda r, c: _cells(state, theme, names[r])[c]
-        )
+        heading = Display(titles=self._shell.actions["Titles"].isChecked()).heading
+
+        def cell(row: int, column: int) -> Cell:
+            node = state.network.node(names[row])
+            name, role = _cells(state, theme, node.name)
+            tip = f"{node.name}\n{node.title}".strip()
+            return role if column else replace(name, text=heading(node), tip=tip)
+
+        self.grid.fill(("Variable", "Role"), len(names), cell)
 
     def _show_selection(self) -> None:
         selection = self._shell.workspace.selection

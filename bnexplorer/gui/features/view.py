@@ -25,8 +25,16 @@ _TOGGLES = {
 
 def install(shell: Shell) -> None:
     views = shell.canvas
-    shell.add_toggle("View/graph", "Compact &Nodes", views.set_compact, tip="Names without bars")
-    shell.add_toggle("View/graph", "Minimap", views.set_minimap_visible, on=True)
+    shell.add_toggle(
+        "View/graph", "Compact &Nodes", views.set_compact, tip="Each node's likeliest state alone"
+    )
+    shell.add_toggle(
+        "View/graph",
+        "Minimap",
+        views.set_minimap_visible,
+        tip="The whole graph in a corner, while much of it is out of view",
+        on=True,
+    )
     # A graph is drawn, and fitted, only when it is first shown.
     waiting: dict[Graph, Camera | None] = {}
 
@@ -60,7 +68,7 @@ def install(shell: Shell) -> None:
 def _camera(shell: Shell, graph: Graph) -> Camera | None:
     pane = shell.canvas.panes[canvas.View(graph)]
     centre = round(pane.looking_at.x(), 1), round(pane.looking_at.y(), 1)
-    return None if pane.fitted else Camera(centre, pane.zoom)
+    return None if pane.fitted or shell.canvas.focused else Camera(centre, pane.zoom)
 
 
 def _point(shell: Shell, graph: Graph, camera: Camera | None) -> None:

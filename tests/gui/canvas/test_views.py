@@ -99,7 +99,7 @@ def test_dragging_moves_the_node_and_its_arcs_in_both_graphs(qtbot, views):
     tip, _ = pane.scene.shape(pane.scene.links.index((3, 4))).arrow
     assert pane.scene.rects[4].adjusted(-1, -1, 1, 1).contains(tip)
     views.set_tab(1)
-    assert views.panes[View.MORAL].scene.rects == pane.scene.rects
+    assert list(views.panes[View.MORAL].scene.rects) == list(pane.scene.rects)
 
 
 def test_rubber_band_control_click_and_background(qtbot, views):
@@ -171,7 +171,7 @@ def test_no_change_of_display_leaves_old_pixels(views, view):
         {"changes": {"d": 0.4}},
         {"changes": {}},
         {"recomputed": frozenset([edge])},
-        {"emphasis": Emphasis(faded=frozenset("c"), extra_edges=frozenset([("a", "<i>e")]))},
+        {"emphasis": Emphasis(faded=frozenset("c"), lit_edges=frozenset([("a", "b")]))},
         {"impossible": True},
     ]:
         pane.grab()
@@ -234,7 +234,7 @@ def test_a_node_with_100_states_shows_the_likeliest_and_holds_still_when_observe
 
 def test_focus_shows_a_part_and_leaves_the_layout_alone(qtbot, views):
     layout, moves = views.figure().layout, heard(views.nodes_moved)
-    views.set_focus({"b", "d"})
+    views.set_focus(layout_network(views.figure().network, only={"b", "d"}))
     assert views.visible_variables() == ["b", "d"]
     pane, start = title_point(views, "b")
     drag(qtbot, pane, start, start + QPoint(50, 0))

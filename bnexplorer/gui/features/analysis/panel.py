@@ -1,8 +1,11 @@
 """The tabs of the Analysis panel. They share one worker, so only the one in view computes."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bnexplorer.gui.dock import Dock
 from bnexplorer.gui.features.analysis.explanation import ExplanationPage
@@ -21,23 +24,36 @@ class AnalysisPanel(QTabWidget):
         self._dock = dock
         self.setMinimumWidth(WIDTH)
         outcome = Outcome(shell)
-        self.pages: dict[str, Page[Any]] = {
-            "Why": WhyPage(shell, outcome),
-            "What next": WhatNextPage(shell, outcome),
-            "What if": WhatIfPage(shell, outcome),
-            "Explanation": ExplanationPage(shell),
-            "Joint": JointPage(shell),
+        self._makers: dict[str, Callable[[], Page[Any]]] = {
+            "Why": partial(WhyPage, shell, outcome),
+            "What next": partial(WhatNextPage, shell, outcome),
+            "What if": partial(WhatIfPage, shell, outcome),
+            "Explanation": partial(ExplanationPage, shell),
+            "Joint": partial(JointPage, shell),
         }
-        for title, page in self.pages.items():
-            self.addTab(page, title)
+        self._pages: dict[str, Page[Any]] = {}
+        for title in self._makers:
+            self.addTab(QWidget(), title)
+        self.tabBar().setAccessibleName("Questions")
         self.currentChanged.connect(lambda _: self._compute_what_is_seen())
         shell.watch(self._compute_what_is_seen, dock.in_view_changed)
 
+    def _page(self) -> Page[Any]:
+        """The current tab's page, which is built when first seen."""
+        title = self.tabText(tab := self.currentIndex())
+        if title not in self._pages:
+            self._pages[title] = self._makers[title]()
+            with QSignalBlocker(self):
+                self.insertTab(tab, self._pages[title], title)
+                self.setCurrentIndex(tab)
+                self.removeTab(tab + 1)
+        return self._pages[title]
+
     def turn_to(self, title: str) -> None:
-        self.setCurrentWidget(self.pages[title])
+        self.setCurrentIndex(list(self._makers).index(title))
 
     def _compute_what_is_seen(self) -> None:
-        current = self.currentWidget()
+        current = self._page()
         # The others let go of the worker first.
-        for page in sorted(self.pages.values(), key=lambda page: page is current):
+        for page in sorted(self._pages.values(), key=lambda page: page is current):
             page.set_in_view(self._dock.in_view and page is current)

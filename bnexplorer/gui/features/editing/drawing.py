@@ -83,7 +83,7 @@ class Drawing(QWidget):
         self.let_go()
         if scene and link is not None and not scene.hit(point, self._pane.zoom):
             self._shell.workspace.select([])
-            parent, child = scene.links[link]
+            parent, child = scene.ends(link)
             self.chosen_arc = scene.names[parent], scene.names[child]
             self._shell.notify(f"Press Delete to remove {' → '.join(self.chosen_arc)}.")
         return self.chosen_arc is not None

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 
 from bnexplorer.graphs.clique_tree import CliqueTree
@@ -13,7 +14,7 @@ from bnexplorer.graphs.layout import Layout
 from bnexplorer.graphs.relevance import Relevance
 from bnexplorer.gui.canvas.clique_scene import CliqueScene
 from bnexplorer.gui.canvas.display import Display, Emphasis, Role, View
-from bnexplorer.gui.canvas.edges import Stroke, arrowhead
+from bnexplorer.gui.canvas.edges import Numbers, Stroke, arrowhead
 from bnexplorer.gui.canvas.ink import DASHED, SOLID, Detail, Ink, text_width, tone
 from bnexplorer.gui.canvas.legend import Entry, entries
 from bnexplorer.gui.canvas.network_scene import NetworkScene
@@ -22,7 +23,7 @@ from bnexplorer.gui.theme import mix
 from bnexplorer.inference.ctp import Port
 from bnexplorer.model import Network, Observed
 from bnexplorer.model.display import plural
-from bnexplorer.teaching.frames import Edge, NetworkPicture, Picture, PortState, TreePicture
+from bnexplorer.teaching.frames import NetworkPicture, Picture, PortState, TreePicture
 from bnexplorer.teaching.notation import clique_name
 
 _NAME_SIZES = range(20, 11, -1)
@@ -72,14 +73,16 @@ class NetworkStep(NetworkScene):
         places = (first.translated(s * step, 0) for s in range(len(states)))
         return [Hit(box, Part.STATE, p, name, s) for p, s in zip(places, states, strict=True)]
 
-    def _undirected(self) -> dict[Edge, Stroke]:
-        married = dict.fromkeys(self.picture.marriages, Stroke.MARRIAGE)
-        return married | dict.fromkeys(self.picture.fill_in, Stroke.FILL_IN)
+    def _undirected(self) -> dict[Stroke, Numbers]:
+        return {
+            Stroke.MARRIAGE: self._numbered(self.picture.marriages),
+            Stroke.FILL_IN: self._numbered(self.picture.fill_in),
+        }
 
-    def _stroke(self, link: int) -> Stroke:
-        stroke, kind = super()._stroke(link), self._kinds[link]
+    def _strokes(self) -> Numbers:
+        strokes, kinds = super()._strokes(), self._kinds
         # Lit, a marriage or a fill-in edge would pass for an arc.
-        return kind if stroke is Stroke.LIT and kind is not Stroke.PLAIN else stroke
+        return np.where((strokes == Stroke.LIT) & (kinds != Stroke.PLAIN), kinds, strokes)
 
     def _part_at(self, box: int, point: QPointF, detail: Detail) -> Hit:
         title = Hit(box, Part.TITLE, self.rects[box], self.names[box])
@@ -119,7 +122,7 @@ class TreeStep(CliqueScene):
         self.picture = picture
         emphasis = Emphasis(lit_cliques=picture.lit, faded_cliques=picture.faded)
         super().__init__(network, tree, layout, replace(display, emphasis=emphasis))
-        self._set_links([link for link in self.links if not self._among(link, picture.unjoined)])
+        self._set_links(self._ends[~self._carrying(picture.unjoined)])
 
     def focus(self) -> set[int]:
         return {self._box[clique] for clique in self.picture.focus}
@@ -174,16 +177,12 @@ class TreeStep(CliqueScene):
         from_afar.detail = Detail.SUMMARY
         super()._paint_chip(from_afar, chip, name, box)
 
-    def _among(self, link: tuple[int, int], edges: frozenset[Port]) -> bool:
-        a, b = (self.cliques[box] for box in link)
-        return (a, b) in edges or (b, a) in edges
-
-    def _stroke(self, link: int) -> Stroke:
-        lit = self._among(self.links[link], self.picture.lit_edges)
-        return Stroke.LIT if lit else super()._stroke(link)
+    def _strokes(self) -> Numbers:
+        return np.where(self._carrying(self.picture.lit_edges), Stroke.LIT, super()._strokes())
 
     def _paint_separator(self, ink: Ink, box: int) -> None:
-        if not self._among((box, self._parent[box]), self.picture.unjoined):
+        edge = self.cliques[box], self.cliques[self._parent[box]]
+        if self.picture.unjoined.isdisjoint((edge, edge[::-1])):
             super()._paint_separator(ink, box)
             for (port, disc), rise in zip(self.ports(box).items(), (-1, 1), strict=False):
                 _paint_port(self.state(port), rise, ink, disc)

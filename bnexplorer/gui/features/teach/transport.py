@@ -1,10 +1,9 @@
 """The player's controls: step, play, scrub, speed, and their keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-import qtawesome
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QColor, QIcon, QKeySequence, QPainter, QPixmap, QPolygonF, QShortcut
 from PySide6.QtWidgets import QComboBox, QSlider, QToolButton, QWidget
 
 from bnexplorer.gui.theme import LIGHT, Theme
@@ -13,6 +12,18 @@ from bnexplorer.workspace.playback import Playback
 
 SPEEDS = 0.5, 1, 2, 4, 16
 _STEP_MS = 2400
+_ICON_PIXELS = 96
+_CHEVRON = (9, 6), (15, 12), (9, 18), (7.5, 16.5), (12, 12), (7.5, 7.5)
+_SKIP = ((6, 6), (15, 12), (6, 18)), ((16, 6), (18, 6), (18, 18), (16, 18))
+_ICONS: dict[str, Sequence[Sequence[tuple[float, float]]]] = {
+    "play": [((8, 5), (19, 12), (8, 19))],
+    "pause": [((x, 5), (x + 4, 5), (x + 4, 19), (x, 19)) for x in (6, 14)],
+    "chevron-right": [_CHEVRON],
+    "chevron-left": [[(24 - x, y) for x, y in _CHEVRON]],
+    "skip-next": _SKIP,
+    "skip-previous": [[(24 - x, y) for x, y in shape] for shape in _SKIP],
+}
+"""Polygons in a square of 24 units."""
 
 
 class Transport(QWidget):
@@ -80,7 +91,7 @@ class Transport(QWidget):
         self._theme, self._icons[self.play] = theme, "pause" if self.playing else "play"
         for button, icon in self._icons.items():
             colour = theme.accent if button is self.play else theme.text
-            button.setIcon(qtawesome.icon(f"mdi6.{icon}", color=colour))
+            button.setIcon(_icon(icon, colour))
 
     def _button(self, icon: str, tip: str, action: Callable[[], object], *keys: str) -> QToolButton:
         button = flat_button("", f"{tip} ({keys[0]})", action)
@@ -120,3 +131,16 @@ class Transport(QWidget):
     def _on_a_part(self) -> None:
         later = (s for s in self._starts() if s > self._playback.step)
         self._jump(min(later, default=self.scrubber.maximum()))
+
+
+def _icon(name: str, colour: str) -> QIcon:
+    picture = QPixmap(_ICON_PIXELS, _ICON_PIXELS)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setWindow(0, 0, 24, 24)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        for shape in _ICONS[name]:
+            painter.drawPolygon(QPolygonF([QPointF(*point) for point in shape]))
+    return QIcon(picture)
