@@ -69,6 +69,13 @@ class Node:
             and np.array_equal(self.table, other.table)
         )
 
+    # Pickling in Python, however trivially, lets the window's thread run between two nodes.
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+
     def __hash__(self) -> int:
         return hash((self.name, self.states, self.parents))
 
