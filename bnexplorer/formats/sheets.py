@@ -24,6 +24,8 @@ Entry = str | float | Shown | None
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]+(e[+-]?\d+)?( ?%)?")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
+_DASHES = re.compile("-(?=-)")
+"""LaTeX would join these into one long dash."""
 _LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     # Braces keep a bracket or a star at the start of a row from being read as part of "\\".
@@ -32,6 +34,10 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"≠": r"$\neq$", "≤": r"$\leq$", "≥": r"$\geq$", "−": "$-$", "→": r"$\to$"}
     | {"∞": r"$\infty$", "≈": r"$\approx$", "Δ": r"$\Delta$", "\u202f": r"\,"}
+    # The signs of the walks' formulas, which pdfLaTeX does not know.
+    | {"δ": r"$\delta$", "λ": r"$\lambda$", "…": r"\dots{}"}
+    | {low: f"$_{digit}$" for digit, low in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {"`": r"\textasciigrave{}", '"': r"\texttt{\char34}"}
 )
 
 
@@ -62,7 +68,7 @@ class Sheet:
 
     def latex(self) -> str:
         """A `tabular` with the rules of the booktabs package."""
-        rows = self._aligned(lambda text: text.translate(_LATEX))
+        rows = self._aligned(lambda text: _DASHES.sub("-{}", text.translate(_LATEX)))
         head, *body = (f"  {' & '.join(row)} \\\\" for row in rows)
         columns = "".join("lr"[c >= self.text_columns] for c in range(len(self.headers)))
         rules = [r"  \toprule", head, r"  \midrule", *body, r"  \bottomrule"]

@@ -50,6 +50,11 @@ def test_latex_escapes_its_special_signs():
     assert r"{[}x{]} & \\" in lines
 
 
+def test_latex_needs_no_unicode_for_the_formulas_of_a_walk_and_joins_no_signs():
+    latex = Sheet(["δ(a) λ(b) f₁₂(c, … 3 more) m[C1→C2]"], [["--x !` ?`"]]).latex()
+    assert latex.isascii() and "--" not in latex and "`" not in latex
+
+
 def test_the_suffix_chooses_the_notation(tmp_path):
     SHEET.save(tmp_path / "a.CSV")
     assert (tmp_path / "a.CSV").read_bytes() == SHEET.csv().encode("utf-8-sig")
