@@ -5,6 +5,7 @@ from bnexplorer.teaching.building import Building
 from bnexplorer.teaching.comparison import SideBySide
 from bnexplorer.teaching.elimination import Eliminating
 from bnexplorer.teaching.frames import Caption, NetworkPicture, TreePicture
+from bnexplorer.teaching.notation import shortfall
 from bnexplorer.teaching.propagation import Propagating
 from bnexplorer.teaching.pruning import Pruning
 from bnexplorer.teaching.walk import Asked, Kind, Notice, Query, Walk
@@ -28,7 +29,7 @@ def make_walk(network: Network, query: Query, budget: int) -> Walk:
         try:
             return Eliminating(network, budget, evidence, target, query.first)
         except TooLarge as error:
-            return Notice(network, Caption("Too large", str(error)), NetworkPicture())
+            return Notice(network, Caption("Too large", shortfall("VE", error)), NetworkPicture())
 
     def ctp() -> Walk:
         assert tree is not None
@@ -37,7 +38,7 @@ def make_walk(network: Network, query: Query, budget: int) -> Walk:
         except TooLarge as error:
             largest = frozenset([max(range(len(tree.cliques)), key=tree.cells)])
             picture = TreePicture(largest, tags=dict.fromkeys(largest, "largest"), focus=largest)
-            caption = Caption("The tree does not fit", str(error))
+            caption = Caption("The tree does not fit", shortfall("CTP", error))
             return Notice(network, caption, NetworkPicture(), picture)
 
     if kind is Kind.BOTH:

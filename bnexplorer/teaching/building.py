@@ -49,6 +49,8 @@ class Building(Walk):
         )
         self._add("Join them", *(partial(self._join, e) for e in range(len(tree.edges))))
         self._add("Attach the tables", *(partial(self._attach, c) for c in sorted(self._held)))
+        if len(self._held) < len(tree.cliques):
+            self._add("Attach the tables", self._attach_ones)
         self._add(SUBTREE, self._subtree)
 
     def _dag(self) -> Moment:
@@ -136,6 +138,15 @@ class Building(Walk):
         picture = TreePicture(lit=frozenset([c]), tags=tags, focus=frozenset([c]))
         formula = f"ψ{subscript(c + 1)} = {product_of(terms)}"
         return self._beside(Caption("Attach the tables", sentence, formula), homed, picture, terms)
+
+    def _attach_ones(self) -> Moment:
+        bare = [c for c in range(len(self._tree.cliques)) if c not in self._held]
+        sentence = (
+            f"No table is left for {listed(map(clique_name, bare))}, so the constant 1 stands in."
+        )
+        formula = f"{arguments(f'ψ{subscript(c + 1)}' for c in bare)} = 1"
+        picture = TreePicture(lit=frozenset(bare), tags=self._held, focus=frozenset(bare))
+        return self._beside(Caption("Attach the tables", sentence, formula), frozenset(), picture)
 
     def _subtree(self) -> Moment:
         tree = self._tree

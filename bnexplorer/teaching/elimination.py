@@ -63,10 +63,12 @@ class Eliminating(Walk):
             self._notation.source(f if f.is_finding else findings.table(f.variable, ()))
             for f in self._plan.factors
         ]
-        sentence = (
-            f"Pruning drops {plural(len(self._start.faded), 'variable')}, "
-            f"and leaves a list of {plural(len(terms), 'factor')}."
-        )
+        dropped = plural(len(self._start.faded), "variable")
+        tabled = self._named(f.variable for f in self._plan.factors)
+        bare = sorted(self._found.observed - self._start.faded - tabled)
+        if bare:  # Proposition 2: with no unobserved parent left, such a table is a constant.
+            dropped += f" and the table{'s' * (len(bare) > 1)} of the observed {listed(bare)}"
+        sentence = f"Pruning drops {dropped}, and leaves a list of {plural(len(terms), 'factor')}."
         picture = replace(self._start, focus=self._found.kept - self._start.faded)
         return self._moment(0, Caption("The factors", sentence, product_of(terms)), picture, terms)
 

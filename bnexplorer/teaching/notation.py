@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from bnexplorer.inference.factor import Factor, Source
 from bnexplorer.inference.findings import Findings
-from bnexplorer.model.display import plural
+from bnexplorer.model import TooLarge
+from bnexplorer.model.display import format_bytes, plural
 
 _MOST_NAMES = 6
 _MOST_TERMS = 6
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_UNBROKEN = str.maketrans({" ": "&nbsp;", "-": "-\N{WORD JOINER}", "|": "|\N{WORD JOINER}"})
 
 
 class Term(NamedTuple):
@@ -43,9 +45,15 @@ def clique_name(clique: int) -> str:
     return f"C{clique + 1}"
 
 
+def shortfall(engine: str, error: TooLarge) -> str:
+    """It names the engine, since the other may well answer."""
+    needed, budget = format_bytes(error.needed), format_bytes(error.budget)
+    return f"{engine} needs {needed} of memory, over the budget of {budget}."
+
+
 def product_of(terms: Sequence[Term]) -> str:
     """A line may break between the factors, but not inside one."""
-    shown = [escape(term.name).replace(" ", "&nbsp;") for term in terms[:_MOST_TERMS]]
+    shown = [escape(term.name).translate(_UNBROKEN) for term in terms[:_MOST_TERMS]]
     if rest := len(terms) - len(shown):
         shown.append(f"… ({plural(rest, 'more factor')})")
     return " · ".join(shown) or "1"

@@ -124,12 +124,12 @@ class Pruning(Walk):
 
     def _separate(self) -> Moment:
         separated, formula = sorted(self._found.separated, key=self.network.index), ""
-        sentence = f"Every unobserved node still has a path to {self._target}, so all stay."
+        sentence = f"Every unobserved node that is left has a path to {self._target}, so all stay."
         if separated:
-            they = "it is" if len(separated) == 1 else "they are"
+            have, are = ("has", "is") if len(separated) == 1 else ("have", "are")
             sentence = (
-                f"No path is left from {listed(separated)} to {self._target}, "
-                f"so {they} m-separated and can go."
+                f"{listed(separated)} {have} no path left to {self._target}, "
+                f"and so {are} m-separated and can go."
             )
             formula = escape(f"{{{arguments(separated)}}} ⊥ {self._target} | e")
         picture = replace(self._cut, separated=self._found.separated)

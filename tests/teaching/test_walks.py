@@ -133,6 +133,8 @@ def test_building_makes_every_clique_complete_and_attaches_each_table_once(seed)
     assert set(edges) == pairs and len(edges) == len(pairs)
     attaching = [m for m in moments if m.frame.captions[0].heading == "Attach the tables"]
     assert sorted(t.factor.variable for m in attaching for t in m.terms) == list(range(10))
+    given = [c for m in attaching for c in m.frame.pictures[1].lit]
+    assert sorted(given) == list(range(len(tree.cliques)))
 
 
 @pytest.mark.parametrize("kind", [Kind.PRUNING, Kind.ELIMINATION, Kind.PROPAGATION, Kind.BOTH])
