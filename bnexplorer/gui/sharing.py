@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
 
 from bnexplorer.formats.sheets import NOTATIONS, Notation, Sheet
@@ -51,6 +51,13 @@ def save_from(
             box.setTextFormat(Qt.TextFormat.PlainText)
             box.exec()
             box.deleteLater()
+
+
+def copy_png(png: bytes) -> None:
+    data = QMimeData()
+    data.setData("image/png", png)
+    data.setImageData(QImage.fromData(png))
+    QGuiApplication.clipboard().setMimeData(data)
 
 
 def offer_table(menu: QMenu, widget: QWidget, sheet: Callable[[], Sheet]) -> None:

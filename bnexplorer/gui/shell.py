@@ -56,15 +56,19 @@ class Shell:
         self.background_menu_opening: Event[[QMenu]] = Event()
         self.guards: list[Callable[[], bool]] = []
         """Asked before the work is closed or replaced. Any of them may refuse."""
+        self.closing_guards: list[Callable[[], bool]] = []
+        """Asked before those, when it is the window that closes."""
         self.interrupting: Event[[]] = Event()
         """Before a menu action or the guards, so that a half-typed field can hand in its text."""
         self.picture = Layers()
         """The fields of the `Display` that the graph views show."""
         self.gestures = Layers()
         """The function that each of the canvas's signals calls, by the signal's name."""
+        self.exports = Layers()
+        """The functions that `save` and `copy` a picture of what is on show."""
 
         self.picture.changed.connect(lambda: self.canvas.set_display(self.display))
-        self.window.may_close = self.may_discard
+        self.window.may_close = self._may_close
         self.window.closing.connect(self.loop.stop)
         self.window.closing.connect(self.computations.close)
 
@@ -96,6 +100,9 @@ class Shell:
     def may_discard(self) -> bool:
         self.interrupting.emit()
         return all(guard() for guard in self.guards)
+
+    def _may_close(self) -> bool:
+        return all(guard() for guard in tuple(self.closing_guards)) and self.may_discard()
 
     def run(
         self,

@@ -32,6 +32,8 @@ class Drawing(NamedTuple):
     size: QSize
     paint: Callable[[QPainter], None]
     title: str = ""
+    legible_scale: float = 0
+    """The fewest pixels a unit at which its text can be read."""
 
 
 def checked_suffix(path: str | Path) -> str:
@@ -86,7 +88,7 @@ def encode_pdf(drawings: Iterable[Drawing]) -> bytes:
 
 
 def bitmap_size(drawing: Drawing, scale: float | None = None) -> QSize:
-    """Without a `scale`, two pixels a unit, or fewer if the drawing is very large."""
+    """Without a `scale`, two pixels a unit, or fewer if it is very large and stays legible."""
     width, height = drawing.size.width(), drawing.size.height()
 
     def scale_for(pixels: int) -> float:
@@ -94,6 +96,8 @@ def bitmap_size(drawing: Drawing, scale: float | None = None) -> QSize:
 
     if scale is None:
         scale = min(_USUAL_SCALE, scale_for(_USUAL_PIXELS))
+        if scale < drawing.legible_scale <= scale_for(MOST_PIXELS):
+            scale = drawing.legible_scale
     elif not scale > 0:
         raise ExportError("The resolution of a bitmap must be above 0.")
     elif scale > (most := scale_for(MOST_PIXELS)):

@@ -74,7 +74,16 @@ def save_picture(subject: Subject, style: Style, path: str | Path) -> str:
 
 
 def encode_picture(subject: Subject, style: Style, suffix: str) -> tuple[bytes, str]:
-    plate = compose(subject.finish(style.probabilities), style)
+    return _encoded(compose(subject.finish(style.probabilities), style), subject, style, suffix)
+
+
+def encode_for_clipboard(subject: Subject, style: Style) -> tuple[bytes, str]:
+    """A PNG that is not enlarged to be legible, since the window has to unpack it."""
+    drawing, points = compose(subject.finish(style.probabilities), style)
+    return _encoded(Plate(drawing._replace(legible_scale=0), points), subject, style, ".png")
+
+
+def _encoded(plate: Plate, subject: Subject, style: Style, suffix: str) -> tuple[bytes, str]:
     checkpoint("Drawing")
     data, warning = encode(plate.drawing, suffix, _scale(style)), _warning(plate, subject, style)
     return data, warning or (_coarseness(plate, style) if suffix == ".png" else "")
@@ -140,7 +149,8 @@ def compose(figure: Figure, style: Style, paper: Paper | None = None) -> Plate:
 
     smallest = _STATE_TEXT if style.probabilities or figure.view is View.CLIQUES else _NAME_TEXT
     title = f"{figure.network.name} {figure.view.label}".strip()
-    return Plate(Drawing(size, paint, title), smallest * zoom / _POINT)
+    drawing = Drawing(size, paint, title, _LEAST_TEXT_PIXELS / (smallest * zoom))
+    return Plate(drawing, smallest * zoom / _POINT)
 
 
 def _natural(graph_width: float, footed: bool) -> Paper:

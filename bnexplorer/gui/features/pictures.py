@@ -4,17 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.dialogs import ask_where_to_save
 from bnexplorer.gui.export import KINDS, save_picture, save_widget
-from bnexplorer.gui.export.figures import encode_picture
+from bnexplorer.gui.export.figures import encode_for_clipboard
 from bnexplorer.gui.export.picture_dialog import PictureDialog, stored_style, whole_subject
 from bnexplorer.gui.export.report_dialog import ReportDialog
 from bnexplorer.gui.export.subject import Subject
+from bnexplorer.gui.sharing import copy_png
 from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.writing import write_in_turn
 from bnexplorer.workspace.style import Style
 
 SAVING = "Saving the picture"
@@ -28,20 +28,32 @@ def install(shell: Shell) -> None:
     def copy_graph() -> None:
         _copy(shell, whole_subject(shell), stored_style(shell.settings))
 
+    def export(name: str) -> None:
+        if _is_finished(shell):
+            shell.exports.values[name]()
+
+    shell.exports.set(save=partial(_choose_picture, shell), copy=copy_graph)
     add = partial(shell.add_action, enabled=lambda: shell.state.network.nodes)
     tip = "The graph as PNG, SVG or PDF, with a preview"
-    save = add("File/export", "Save &Picture…", partial(_choose_picture, shell), "Ctrl+E", tip)
+    save = add("File/export", "Save &Picture…", partial(export, "save"), "Ctrl+E", tip)
     add("File/export", "Save &Window Picture…", save_window, tip="The graph with the panels")
     tip = "The question and its answers, as HTML or PDF"
     add("File/export", "Write &Report…", partial(_choose_report, shell), "Ctrl+R", tip)
     tip = "The whole graph, in the style of the last picture"
-    copy = add("Edit/clipboard", "Copy &Picture", copy_graph, "Ctrl+Shift+C", tip)
+    copy = add("Edit/clipboard", "Copy &Picture", partial(export, "copy"), "Ctrl+Shift+C", tip)
 
     def fill_menu(menu: QMenu) -> None:
         menu.addActions([copy, save])
         menu.addSeparator()
 
     shell.background_menu_opening.connect(fill_menu)
+
+
+def _is_finished(shell: Shell) -> bool:
+    """If not, the numbers would be those of the tables before their edit."""
+    if unfinished := shell.state.unfinished:
+        shell.banner.say("refused", unfinished, error=True)
+    return not unfinished
 
 
 def _choose_picture(shell: Shell) -> None:
@@ -59,6 +71,8 @@ def _choose_report(shell: Shell) -> None:
     from bnexplorer.gui.export import report
     from bnexplorer.workspace.report.sections import Brief
 
+    if not _is_finished(shell):
+        return
     dialog, workspace = ReportDialog(shell), shell.workspace
     if dialog.exec() and (
         path := ask_where_to_save(shell, "Write Report", report.KINDS, "-report")
@@ -71,18 +85,11 @@ def _choose_report(shell: Shell) -> None:
 def _copy(shell: Shell, subject: Subject, style: Style) -> None:
     def copied(result: tuple[bytes, str]) -> None:
         png, warning = result
-        data = QMimeData()
-        data.setData("image/png", png)
-        data.setImageData(QImage.fromData(png))
-        QGuiApplication.clipboard().setMimeData(data)
+        copy_png(png)
         shell.notify(f"Copied the picture. {warning}".strip())
 
-    shell.run("Copying the picture", encode_picture, subject, style, ".png", then=copied)
+    shell.run("Copying the picture", encode_for_clipboard, subject, style, then=copied)
 
 
 def _write(shell: Shell, activity: str, work: Callable[[], object], path: Path) -> None:
-    """Write a file in the background. A new job in a lane would end the last, so each waits."""
-    if shell.computations.lane(activity).busy:
-        shell.loop.post(partial(_write, shell, activity, work, path), 0.1)
-    else:
-        shell.run(activity, work, then=lambda _: shell.notify(f"Saved {path.name}."))
+    write_in_turn(shell, activity, path, work, lambda _: shell.notify(f"Saved {path.name}."))

@@ -93,11 +93,6 @@ class _Author:
             facts += [("File", source.name), ("File SHA-256", self._on_disk[1])]
         yield Facts(facts)
         yield from _paragraphs(self._state.notes)
-        if self._state.drafts:
-            yield (
-                f"Unfinished rows in the tables of {', '.join(self._state.drafts)} "
-                "count with their last valid numbers."
-            )
 
     def evidence(self) -> Iterator[Block]:
         evidence = self._state.evidence

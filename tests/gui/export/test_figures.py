@@ -107,6 +107,13 @@ def test_small_text_is_warned_of_and_names_alone_are_larger(tmp_path):
     assert "4 pixels high" in save_figure(NETWORK, tmp_path / "a.png", dpi=35)
 
 
+def test_a_huge_bitmap_shrinks_only_as_far_as_it_stays_legible(tmp_path, monkeypatch):
+    monkeypatch.setattr("bnexplorer.gui.export.devices._USUAL_PIXELS", 10_000)
+    assert not save_figure(NETWORK, tmp_path / "a.png")
+    monkeypatch.setattr("bnexplorer.gui.export.devices.MOST_PIXELS", 10_000)
+    assert "pixels high" in save_figure(NETWORK, tmp_path / "a.png")
+
+
 @pytest.mark.parametrize("width", Width)
 @pytest.mark.parametrize("view", View)
 def test_nothing_touches_the_edge(view, width):

@@ -5,11 +5,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bnexplorer
 from bnexplorer.gui.features.pictures import SAVING
 from bnexplorer.workspace.report.outline import Section
+from bnexplorer.workspace.tables import set_rows
 from tests.gui.export.question import svg_texts
 from tests.gui.user import pick_file
 
@@ -97,6 +98,28 @@ def test_a_failure_to_write_is_reported(user, tmp_path):
     press_save(user, tmp_path / "a.png")
     user.choose("Save Picture")
     assert user.message(SAVING).error
+
+
+def test_closing_asks_while_a_picture_is_being_written(user, tmp_path):
+    press_save(user, tmp_path / "a.png")
+    user.shell.actions["Save Picture"].trigger()
+    asked = []
+
+    def stay(box):
+        asked.append(box.text())
+        box.button(QMessageBox.StandardButton.Cancel).click()
+
+    user.answer_dialogs(stay)
+    assert not user.window.close() and "a.png is not written yet" in asked[0]
+    user.settle()
+    assert (tmp_path / "a.png").exists() and not user.shell.closing_guards
+
+
+@pytest.mark.parametrize("action", ["Save Picture", "Copy Picture", "Write Report"])
+def test_nothing_is_exported_while_a_row_is_unfinished(user, action):
+    user.shell.do(set_rows, "Smoker", {0: (0.3, 0.6)})
+    user.choose(action)
+    assert "Smoker is unfinished" in user.message("refused").text
 
 
 def test_a_picture_of_the_window(user, tmp_path):
