@@ -104,7 +104,7 @@ class Playback:
             return
         if change.opened or not state.network.nodes:
             self.close()
-        elif change.touches("network"):
+        elif change.touches("network", "unfinished"):
             self.open(query.kind)
         elif change.touches("evidence", "target"):
             earlier = query.earlier
@@ -128,7 +128,8 @@ class Playback:
     def _request(self) -> None:
         query, self.numbers, self.trouble = self.query, None, ""
         self._job = None
-        if query and (query.tree or not query.kind.needs_tree):
+        unfinished = self._workspace.state.unfinished
+        if query and not unfinished and (query.tree or not query.kind.needs_tree):
             network = self._workspace.state.network
             job = self._job = self._lane.submit(
                 show_step, network, query, self._step, self.wanted, self.shows_tables
@@ -138,7 +139,7 @@ class Playback:
             job.ended.connect(lambda: self._on_end(job))
         else:
             self._lane.cancel()
-            self.trouble = str(self._tree.error or "")
+            self.trouble = unfinished or str(self._tree.error or "")
         self.changed.emit_within_grace()
 
     def _on_result(self, result: Slide | Numbers) -> None:

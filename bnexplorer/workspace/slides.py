@@ -15,7 +15,6 @@ from bnexplorer.teaching.tables import Page, Tables
 from bnexplorer.teaching.walk import Query, Walk
 from bnexplorer.workspace.worker import kept
 
-MOST_EXPORTED_STEPS = 300
 _OPERATIONS_UNASKED = 10**8
 
 
@@ -64,12 +63,12 @@ def show_step(
             yield _numbers(tables, term, page, asked=wanted is not None)
 
 
-def all_steps(network: Network, query: Query) -> list[tuple[Slide, Numbers]]:
+def all_steps(network: Network, query: Query, most: int) -> list[tuple[Slide, Numbers]]:
     walk, tables = kept(_open, network, query)
-    if (count := len(walk.steps)) > MOST_EXPORTED_STEPS:
+    if (count := len(walk.steps)) > most:
         raise WalkTooLong(
-            f"This walk has {count:,} steps, and at most {MOST_EXPORTED_STEPS} can be saved in "
-            "one file. Save single steps instead."
+            f"This walk has {count:,} steps, and at most {most:,} can be saved in "
+            "one file of this kind."
         )
     steps = []
     for number in range(count):

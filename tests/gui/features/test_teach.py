@@ -5,14 +5,17 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from bnexplorer.gui.features.teach import Teaching
+from bnexplorer.gui.features.teach import Teaching, saving
 from bnexplorer.model import Evidence
 from bnexplorer.model.display import format_percent
 from bnexplorer.teaching.frames import PortState
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.lessons import lessons
+from bnexplorer.workspace.tables import set_rows
 from tests import oracle
 from tests.gui.user import pick_file
 
@@ -242,6 +245,120 @@ def test_a_step_and_a_walk_can_be_saved(lecturer, tmp_path):
     assert len(pages) == 6 and f"{exact:.4f}" in pages[-1].extract_text()
     with Image.open(tmp_path / "walk.gif") as image:
         assert (image.n_frames, image.size) == (6, (1280, 720))
+
+
+def test_during_a_walk_the_picture_saved_or_copied_is_the_step(lecturer, tmp_path):
+    lecturer.press("F7")
+    for name in ("step.pdf", "step.png"):
+        lecturer.user.answer_dialogs(pick_file(tmp_path / name))
+        lecturer.user.choose("Save Picture")
+    [page] = PdfReader(tmp_path / "step.pdf").pages
+    assert "the table of the observed Tuberculosis" in " ".join(page.extract_text().split())
+    with Image.open(tmp_path / "step.png") as image:
+        assert image.size == (2560, 1440) and len(image.getcolors(1 << 20)) > 100
+    lecturer.user.choose("Copy Picture")
+    assert QApplication.clipboard().image().size().toTuple() == (2560, 1440)
+    lecturer.playback.close()
+    lecturer.user.choose("Copy Picture")
+    assert QApplication.clipboard().image().size().toTuple() != (2560, 1440)
+    QApplication.clipboard().clear()
+
+
+def test_a_walk_too_long_for_a_gif_still_makes_a_pdf(lecturer, tmp_path, monkeypatch):
+    monkeypatch.setitem(saving.MOST_STEPS, ".gif", 5)
+    lecturer.press("F7")
+    lecturer.user.answer_dialogs(pick_file(tmp_path / "walk.gif"))
+    lecturer.user.choose("Save Walk")
+    assert "6 steps, and at most 5" in lecturer.user.message(saving.ACTIVITY).text
+    lecturer.user.answer_dialogs(pick_file(tmp_path / "walk.pdf"))
+    lecturer.user.choose("Save Walk")
+    assert [path.name for path in tmp_path.iterdir()] == ["walk.pdf"]
+
+
+def test_the_keyboard_chooses_what_to_sum_out_and_reads_a_port(lecturer):
+    def pick(key, option):
+        def reply(dialog):
+            assert option in dialog.comboBoxItems()
+            dialog.setTextValue(option)
+            dialog.accept()
+
+        lecturer.user.answer_dialogs(reply)
+        lecturer.press(key)
+        lecturer.user.window.activateWindow()
+        lecturer.user.wait_until(QApplication.focusWidget)
+
+    lecturer.press("F7")
+    pick("N", "TB or cancer")
+    assert "Summing TB or cancer" in lecturer.words()
+    lecturer.press("F9")
+    lecturer.press("M")
+    assert lecturer.player.hint.text() == "No port holds a message"
+    lecturer.press("End")
+    pick("M", "C2 → C6")
+    assert lecturer.numbers() == [0.98, 0.05]
+
+
+def test_a_dragged_clique_stays_where_it_was_put(lecturer):
+    lecturer.press("F9")
+    pane = lecturer.player.stage.panes[1]
+    before, start = pane.step.centre(0), pane.to_widget().map(pane.step.rects[0].center()).toPoint()
+    QTest.mousePress(pane, Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseMove(pane, start + QPoint(40, 20))
+    QTest.mouseRelease(pane, Qt.MouseButton.LeftButton, pos=start + QPoint(40, 20))
+    dropped = pane.step.centre(0)
+    lecturer.press("Right")
+    assert pane.step.centre(0) == pytest.approx(dropped) != before
+
+
+def test_a_walk_shows_no_numbers_while_a_row_is_unfinished(lecturer):
+    lecturer.press("F7")
+    lecturer.user.shell.do(set_rows, "Smoker", {0: (0.3, 0.6)})
+    lecturer.wait()
+    assert "Smoker is unfinished" in lecturer.words() and not lecturer.numbers()
+    lecturer.press("Ctrl+Z")
+    assert lecturer.numbers() == [0.5, 0.5]
+
+
+def test_on_a_projector_no_caption_or_name_in_a_table_is_cut(lecturer):
+    lecturer.press("F11")
+    caption, grid = lecturer.player.caption, lecturer.player.tables.grid
+    assert grid.horizontalHeader().textElideMode() == Qt.TextElideMode.ElideNone
+    try:
+        lecturer.user.window.showNormal()
+        lecturer.user.window.resize(1280, 720)
+        for keys in ("F6", "Shift+F9"):
+            lecturer.press(keys)
+            for _ in range(5):
+                assert caption.document().size().height() <= caption.viewport().height()
+                for c in range(grid.model().columnCount()):
+                    lines = grid.model().headerData(c, Qt.Orientation.Horizontal).split("\n")
+                    widest = max(map(grid.fontMetrics().horizontalAdvance, lines))
+                    assert widest < grid.columnWidth(c)
+                lecturer.press("Right")
+    finally:
+        lecturer.press("F11")
+
+
+def test_keys_turn_the_pages_of_a_lesson_and_a_clicker_steps_through_its_walk(lecturer):
+    bar = lecturer.teaching.lesson_bar
+    bar.start(lessons()[0])
+    lecturer.wait()
+    for _ in range(4):
+        lecturer.press("PgDown")
+    step = lecturer.playback.step
+    lecturer.press("PgUp")
+    assert bar.heading.text().endswith("5 of 5") and lecturer.playback.step == step - 1
+    lecturer.press("Ctrl+PgUp")
+    assert bar.heading.text().endswith("4 of 5")
+    bar.end()
+
+
+def test_a_tree_that_does_not_fit_is_blamed_on_ctp_alone(lecturer):
+    bar = lecturer.teaching.lesson_bar
+    bar.start(lessons()[-1])
+    lecturer.wait()
+    assert "CTP needs" in lecturer.words() and "exact answer needs" not in lecturer.words()
+    bar.end()
 
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.title)

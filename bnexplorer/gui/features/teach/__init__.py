@@ -86,11 +86,13 @@ class Teaching(QObject):
         self._enable()
         if walking:
             shell.gestures.take(self)  # Whatever mode had the graph's gestures ends.
+            shell.exports.take(self, save=self._save_step, copy=self._copy_step)
             shell.computations.search.hold(self)
             self.player.refresh()
             self.player.setFocus()
         else:
             shell.gestures.release(self)
+            shell.exports.release(self)
             shell.computations.search.release(self)
             shell.canvas.panes[shell.canvas.view].setFocus()
 
@@ -117,6 +119,11 @@ class Teaching(QObject):
         from bnexplorer.gui.features.teach.saving import save_step
 
         save_step(self._shell, self.playback, self.player.setting())
+
+    def _copy_step(self) -> None:
+        from bnexplorer.gui.features.teach.saving import copy_step
+
+        copy_step(self._shell, self.playback, self.player.setting())
 
     def _save_walk(self) -> None:
         from bnexplorer.gui.features.teach.saving import save_walk

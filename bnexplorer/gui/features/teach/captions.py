@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from html import escape
 
+from PySide6.QtGui import QFont, QFontInfo, QTextDocument
+
 from bnexplorer.gui.theme import Theme
 from bnexplorer.teaching.frames import Caption
+
+_LEAST_PIXELS = 11
 
 
 def caption_html(captions: Sequence[Caption], theme: Theme) -> str:
@@ -16,3 +20,13 @@ def caption_html(captions: Sequence[Caption], theme: Theme) -> str:
         for heading, sentence, formula in captions
     )
     return f'<table width="100%" style="color: {theme.text}"><tr>{"".join(cells)}</tr></table>'
+
+
+def fit_type(document: QTextDocument, font: QFont, height: float) -> None:
+    """Set the document in `font`, or in as much smaller a size as keeps it within the height."""
+    font = QFont(font)
+    for pixels in range(max(QFontInfo(font).pixelSize(), _LEAST_PIXELS), _LEAST_PIXELS - 1, -1):
+        font.setPixelSize(pixels)
+        document.setDefaultFont(font)
+        if document.size().height() <= height:
+            break

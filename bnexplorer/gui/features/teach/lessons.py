@@ -1,6 +1,7 @@
 """The bar that leads through a lesson, a page at a time."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from bnexplorer.gui.shell import Shell
@@ -24,6 +25,10 @@ class LessonBar(QFrame):
         self.next.setProperty("role", "primary")
         self.back.clicked.connect(lambda: self._turn_to(self._number - 1))
         self.next.clicked.connect(lambda: self._turn_to(self._number + 1))
+        for button, key in ((self.back, "PgUp"), (self.next, "PgDown")):
+            QShortcut(QKeySequence(f"Ctrl+{key}"), self, button.click)
+            button.setToolTip(f"Ctrl+{key}")
+            self._give_to_clicker(QShortcut(QKeySequence(key), self, button.click))
         close = flat_button("✕", "End the lesson", self.end)
         words = column(self.heading, self.text, spacing=2)
         self.setLayout(layout := row(words, self.back, self.next, close, margin=8, spacing=8))
@@ -68,6 +73,11 @@ class LessonBar(QFrame):
         else:
             self._playback.close()
             self._shell.canvas.set_tab(0)
+
+    def _give_to_clicker(self, shortcut: QShortcut) -> None:
+        """A presenter's clicker turns the page, unless there is a walk for it to step through."""
+        playback = self._playback
+        self._shell.watch(lambda: shortcut.setEnabled(not playback.query), playback.switched)
 
     def _on_change(self, change: Change) -> None:
         if change.touches("network"):  # Its words were about the network as it was.

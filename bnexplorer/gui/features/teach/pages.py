@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 from bnexplorer.gui.canvas import legend
 from bnexplorer.gui.canvas.ink import Ink, font, text_width
 from bnexplorer.gui.export.devices import Drawing, ExportError, rasterise
-from bnexplorer.gui.features.teach.captions import caption_html
+from bnexplorer.gui.features.teach.captions import caption_html, fit_type
 from bnexplorer.gui.features.teach.scenes import Setting, Step, camera, key
 from bnexplorer.gui.features.teach.stage import SHARES
 from bnexplorer.gui.theme import Theme
@@ -111,8 +111,5 @@ def _fitted_text(html: str) -> QTextDocument:
     document.setDocumentMargin(0)
     document.setHtml(html)
     document.setTextWidth(_WORDS.width())
-    for size in range(20, 9, -1):
-        document.setDefaultFont(font(size))
-        if document.size().height() <= _WORDS.height():
-            break
+    fit_type(document, font(20), _WORDS.height())
     return document

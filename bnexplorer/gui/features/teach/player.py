@@ -4,11 +4,23 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar, QTextBrowser, QToolButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QInputDialog,
+    QMenu,
+    QTabBar,
+    QTextBrowser,
+    QToolButton,
+    QWidget,
+)
 
+from bnexplorer.graphs.clique_tree import CliqueTree
+from bnexplorer.graphs.layout import Layout
 from bnexplorer.gui.canvas import Display, View
 from bnexplorer.gui.canvas.state_menu import StateMenu
-from bnexplorer.gui.features.teach.captions import caption_html
+from bnexplorer.gui.features.teach.captions import caption_html, fit_type
 from bnexplorer.gui.features.teach.scenes import NetworkStep, Setting, TreeStep
 from bnexplorer.gui.features.teach.stage import Pane, Stage
 from bnexplorer.gui.features.teach.tables import TablesColumn
@@ -16,6 +28,7 @@ from bnexplorer.gui.features.teach.transport import Transport
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, flat_button, label, row
 from bnexplorer.teaching.frames import Caption, Picture, PortState
+from bnexplorer.teaching.notation import clique_name
 from bnexplorer.teaching.walk import Kind
 from bnexplorer.workspace import commands
 from bnexplorer.workspace.playback import Playback
@@ -28,6 +41,7 @@ _TABS = {
     Kind.BOTH: ("VE beside CTP", "Click a name to ask, a state to observe, a port to read it"),
 }
 _CAPTION_LINES = 4
+_FULL = PortState.FRESH, PortState.REUSED
 
 
 class Player(QWidget):
@@ -35,6 +49,7 @@ class Player(QWidget):
         super().__init__()
         self._shell, self._playback = shell, playback
         self._staged: object = None
+        self._dragged: tuple[CliqueTree, Layout[int]] | None = None
         self._variables: tuple[str, ...] = ()
         self.stage, self.tables = Stage(), TablesColumn(playback)
         self.transport = Transport(playback, self)
@@ -75,6 +90,8 @@ class Player(QWidget):
             display = Display()  # The tree is built before any question is asked.
         layout = shell.canvas.figure(View.DAG).layout
         tree = shell.computations.tree.result
+        if tree and self._dragged and self._dragged[0] is tree[0]:
+            tree = self._dragged
         current = tree is not None and query is not None and tree[0] is query.tree
         return Setting(state.network, display, layout, tree if current else None)
 
@@ -103,11 +120,18 @@ class Player(QWidget):
         captions = slide.frame.captions if slide else trouble
         self.caption.setHtml(caption_html(captions, self._shell.theme))
         self.caption.setFixedHeight(_CAPTION_LINES * self.caption.fontMetrics().height() + 34)
+        self._fit_caption()
         self._stage(slide.frame.pictures if slide else ())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_caption()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.FontChange:
             self._playback.changed.emit_within_grace()
+
+    def _fit_caption(self) -> None:
+        fit_type(self.caption.document(), self.caption.font(), self.caption.viewport().height())
 
     def _stage(self, pictures: tuple[Picture, ...]) -> None:
         setting = self.setting()
@@ -143,6 +167,8 @@ class Player(QWidget):
         self.target.textActivated.connect(partial(shell.ask_about, centre=False))
         self.transport.bind("T", self._toggle_tables)
         self.transport.bind("F", self.follow.click)
+        self.transport.bind("N", self._pick_name)
+        self.transport.bind("M", self._pick_message)
         for pane in self.stage.panes:
             pane.title_clicked.connect(self._name_clicked)
             pane.state_clicked.connect(self._observe)
@@ -193,13 +219,35 @@ class Player(QWidget):
         elif not playback.choose(name):
             self.hint.setText(f"{name} is not among the variables left to sum out")
 
+    def _pick_name(self) -> None:
+        """From the keyboard, what a click on a name does."""
+        if slide := self._playback.slide:
+            names = sorted(slide.frame.choices or self._variables, key=str.casefold)
+            prompt = "Sum out next" if slide.frame.choices else "Variable"
+            if (name := self._pick(prompt, names)) is not None:
+                self._name_clicked(name)
+
+    def _pick_message(self) -> None:
+        step = self.stage.panes[1].step
+        ports = (step.picture.ports or {}) if isinstance(step, TreeStep) else {}
+        full = {" → ".join(map(clique_name, p)): p for p in sorted(ports) if ports[p] in _FULL}
+        if not full:
+            self.hint.setText("No port holds a message")
+        elif (name := self._pick("Read the message", list(full))) is not None:
+            self._playback.show_table(full[name])
+
+    def _pick(self, prompt: str, options: list[str]) -> str | None:
+        self.transport.pause()
+        option, chosen = QInputDialog.getItem(self, "Choose", prompt, options, editable=False)
+        return option if chosen else None
+
     def _observe(self, name: str, state: str) -> None:
         self._shell.do(commands.toggle_observation, name, state)
 
     def _port_clicked(self, pane: Pane, sender: int, receiver: int) -> None:
         self.transport.pause()
         if isinstance(step := pane.step, TreeStep):
-            if step.state((sender, receiver)) in (PortState.FRESH, PortState.REUSED):
+            if step.state((sender, receiver)) in _FULL:
                 self._playback.show_table((sender, receiver))
             else:
                 self.hint.setText("That port is empty")
@@ -207,6 +255,8 @@ class Player(QWidget):
     def _boxes_moved(self, pane: Pane, boxes: list[int]) -> None:
         if isinstance(step := pane.step, NetworkStep):
             self._shell.do(commands.move_nodes, {step.names[b]: step.centre(b) for b in boxes})
+        elif step and (tree := self.setting().tree):
+            self._dragged = tree[0], tree[1].moved({step.cliques[b]: step.centre(b) for b in boxes})
 
     def _offer_states(self, name: str, at: QPoint) -> None:
         shell = self._shell

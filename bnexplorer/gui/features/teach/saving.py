@@ -1,6 +1,7 @@
-"""Saving the step on show, or the whole walk."""
+"""Saving or copying the step on show, or the whole walk."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -11,14 +12,15 @@ from bnexplorer.gui.dialogs import ask_where_to_save
 from bnexplorer.gui.export.devices import (
     KINDS,
     Drawing,
-    ExportError,
     checked_suffix,
     encode,
     encode_pdf,
 )
 from bnexplorer.gui.features.teach.pages import draw_page, encode_gif
 from bnexplorer.gui.features.teach.scenes import Setting
+from bnexplorer.gui.sharing import copy_png
 from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.writing import write_in_turn
 from bnexplorer.model import Cancelled
 from bnexplorer.workspace.playback import Playback
 from bnexplorer.workspace.slides import Numbers, Slide, all_steps
@@ -26,6 +28,8 @@ from bnexplorer.workspace.slides import Numbers, Slide, all_steps
 ACTIVITY = "Saving the walk"
 _WALK_KINDS = {"PDF with a page per step": ".pdf", "Animated image": ".gif"}
 _ENCODERS = {".pdf": encode_pdf, ".gif": encode_gif}
+MOST_STEPS = {".pdf": 10_000, ".gif": 300}
+"""A GIF's frames are all in memory at once."""
 
 
 def save_step(shell: Shell, playback: Playback, setting: Setting) -> None:
@@ -41,6 +45,12 @@ def save_step(shell: Shell, playback: Playback, setting: Setting) -> None:
         shell.attempt(lambda: write(path), f"Saved {path.name}.")
 
 
+def copy_step(shell: Shell, playback: Playback, setting: Setting) -> None:
+    if slide := playback.slide:
+        page = partial(draw_page, setting, slide, playback.numbers, shell.theme)
+        shell.attempt(lambda: copy_png(encode(page(), ".png")), "Copied the step.")
+
+
 def save_walk(shell: Shell, playback: Playback, setting: Setting) -> None:
     query = playback.query
     if not (query and playback.slide):
@@ -48,16 +58,19 @@ def save_walk(shell: Shell, playback: Playback, setting: Setting) -> None:
     path = ask_where_to_save(shell, "Save Walk", _WALK_KINDS, f"-{query.kind}")
     if path is None:
         return
+    if (suffix := path.suffix.lower()) not in _ENCODERS:
+        refusal = f"The name of a walk must end in .pdf or .gif: {path.name!r}."
+        shell.banner.say(ACTIVITY, refusal, error=True)
+        return
 
     def write(steps: Sequence[tuple[Slide, Numbers]]) -> None:
-        if (encoder := _ENCODERS.get(path.suffix.lower())) is None:
-            raise ExportError(f"The name of a walk must end in .pdf or .gif: {path.name!r}.")
-        write_atomically(path, encoder(_pages(shell, setting, steps)))
+        write_atomically(path, _ENCODERS[suffix](_pages(shell, setting, steps)))
 
     def finish(steps: Sequence[tuple[Slide, Numbers]]) -> None:
         shell.attempt(lambda: write(steps), f"Saved {path.name}.")
 
-    shell.run(ACTIVITY, all_steps, setting.network, query, then=finish)
+    work = partial(all_steps, setting.network, query, MOST_STEPS[suffix])
+    write_in_turn(shell, ACTIVITY, path, work, finish)
 
 
 def _pages(

@@ -1,8 +1,11 @@
 """Beside the graphs: the running cost, the step's tables, and a page of one of them."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
+from bnexplorer.formats.sheets import Sheet
 from bnexplorer.gui.widgets import Cell, Grid, column, flat_button, label, row
 from bnexplorer.model.display import format_count
 from bnexplorer.teaching.frames import Listing
@@ -10,9 +13,10 @@ from bnexplorer.teaching.tables import Page
 from bnexplorer.workspace.playback import Playback
 from bnexplorer.workspace.slides import Wanted
 
-_MOST_LISTED = 4
+_LEAST_LISTED, _MOST_LISTED = 2, 6
 _WIDTH_IN_LETTERS = 46
-_MOST_STRETCHED = 3
+_EDGES = 20
+"""Pixels of the width that the margins and a scroll bar take."""
 
 
 class TablesColumn(QWidget):
@@ -29,10 +33,13 @@ class TablesColumn(QWidget):
         self._pager.setLayout(row(None, self.previous, self._page, self.next, None))
         self.title.setContentsMargins(3, 6, 3, 0)
         parts = self.tally, self.names, self.title, self.grid, self._pager
-        self.setLayout(column(*parts, margin=4, spacing=4))
+        self.setLayout(layout := column(*parts, margin=4, spacing=4))
+        layout.setStretchFactor(self.names, 1)
+        layout.setStretchFactor(self.grid, 2)
         self.setBackgroundRole(self.palette().ColorRole.Base)
         self.setAutoFillBackground(True)
         self.names.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.names.chosen.connect(lambda table, _: playback.show_table(table))
 
     def refresh(self) -> None:
@@ -56,7 +63,8 @@ class TablesColumn(QWidget):
         _fill(self.names, Listing("", ("Table", "Cells"), rows))
         self.names.set_widths(None, max((cells for _, cells in rows), key=len, default=""))
         self.names.setVisible(len(tables) > 1 or (bool(tables) and not isinstance(numbers, Page)))
-        self.names.setFixedHeight(line * min(len(tables), _MOST_LISTED) + 2)
+        self.names.setMinimumHeight(line * min(len(tables), _LEAST_LISTED) + 2)
+        self.names.setMaximumHeight(line * min(len(tables), _MOST_LISTED) + 2)
         if isinstance(table := (playback.wanted or Wanted()).table, int):
             self.names.selectRow(table)
         else:
@@ -66,14 +74,7 @@ class TablesColumn(QWidget):
         listing = page.listing if page else Listing("", (), ())
         self.title.setText(listing.title)
         self.title.setVisible(self.names.isHidden() or not isinstance(table, int))
-        _fill(self.grid, listing)
-        widest = self._widest(listing)
-        if listing.text_columns <= _MOST_STRETCHED:
-            self.grid.set_widths(*[None] * listing.text_columns, *widest[-1:])
-        else:
-            self.grid.set_widths(*widest)
-        self.grid.horizontalHeader().setStretchLastSection(not listing.text_columns)
-        self.grid.horizontalScrollBar().setValue(self.grid.horizontalScrollBar().maximum())
+        self._show(listing)
         waiting = "Computing…" if tables or playback.wanted else ""
         self.grid.placeholder = numbers if isinstance(numbers, str) else playback.trouble or waiting
         self._pager.setVisible(page is not None and page.pages > 1)
@@ -86,14 +87,35 @@ class TablesColumn(QWidget):
         if event.type() is QEvent.Type.FontChange:
             self._playback.changed.emit_within_grace()
 
+    def _show(self, listing: Listing) -> None:
+        """Names are never cut: they go on two lines, and failing that the table scrolls."""
+        grid, header = self.grid, self.grid.horizontalHeader()
+        grid.sheet = partial(Sheet, listing.headers, listing.rows, listing.text_columns)
+        header.setStretchLastSection(False)
+        for headers in (listing.headers, tuple(map(_on_two_lines, listing.headers))):
+            _fill(grid, shown := listing._replace(headers=headers))
+            grid.set_widths(*self._widest(shown))
+            if header.length() <= self.width() - _EDGES:
+                break
+        header.setStretchLastSection(True)
+        grid.horizontalScrollBar().setValue(grid.horizontalScrollBar().maximum())
+
     def _widest(self, listing: Listing) -> list[str]:
         columns = zip(listing.headers, *listing.rows, strict=True)
-        return [max(texts, key=self.fontMetrics().horizontalAdvance) for texts in columns]
+        lines = ("\n".join(texts).split("\n") for texts in columns)
+        return [max(texts, key=self.fontMetrics().horizontalAdvance) for texts in lines]
 
     def _turn(self, pages: int) -> None:
         if isinstance(page := self._playback.numbers, Page):
             table = (self._playback.wanted or Wanted()).table
             self._playback.show_table(table, page.number + pages)
+
+
+def _on_two_lines(name: str) -> str:
+    """Broken at the space nearest its middle."""
+    spaces = [at for at, letter in enumerate(name) if letter == " "]
+    at = min(spaces, key=lambda at: abs(2 * at - len(name)), default=None)
+    return name if at is None else f"{name[:at]}\n{name[at + 1 :]}"
 
 
 def _fill(grid: Grid, listing: Listing) -> None:
