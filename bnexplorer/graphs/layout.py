@@ -53,6 +53,12 @@ class Layout(Generic[Key]):
     parents: Mapping[Key, Key | None] = field(default_factory=dict)
     """In a tree, each clique's size and what it hangs from, so that no window works them out."""
 
+    def rearranges(self, old: "Layout[Key]") -> bool:
+        """Whether this is a new arrangement, and not a few nodes moved."""
+        before = old.positions
+        moved = [before[key] != place for key, place in self.positions.items() if key in before]
+        return 2 * sum(moved) > len(moved)
+
     def moved(self, positions: Mapping[Key, Position]) -> "Layout[Key]":
         """The layout with these new centres, and without the routes that led to the old ones."""
         routes = {

@@ -59,6 +59,7 @@ class Plot(QWidget):
         """Multiplies the width of pens, which pyqtgraph measures in the pixels of the output."""
         self.x_axis = Axis("bottom", x_label, x_format, log_x, whole_x)
         self.y_axis = Axis("left", y_label, y_format, log_y, whole_y)
+        self.y_axis.setGrid(255)
         self._wants_legend, self._has_legend, self._built = legend, False, False
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
@@ -89,7 +90,6 @@ class Plot(QWidget):
         self.item.setMouseEnabled(False, False)
         self.item.hideButtons()
         self.item.layout.setContentsMargins(6, 8, 14, 4)
-        self.y_axis.setGrid(255)
         self.y_axis.setZValue(self.item.vb.zValue() - 1)
         self._legend = pg.LegendItem(frame=False, horSpacing=6)
         self.legend.setEnabled(False)
@@ -120,6 +120,8 @@ class Plot(QWidget):
         self.draw()
         self._wrap_legend()
         self.item.setTitle(escape(self.title) or None, color=self.theme.text, bold=True)
+        self.item.layout.invalidate()  # A legend that has changed size is adrift till then.
+        self.item.layout.activate()
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme

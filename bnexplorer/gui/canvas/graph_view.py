@@ -16,8 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from bnexplorer.gui.canvas.ink import Ink
+from bnexplorer.gui.canvas.ink import Detail, Ink
+from bnexplorer.gui.canvas.landmarks import paint_landmarks
 from bnexplorer.gui.canvas.minimap import Minimap
+from bnexplorer.gui.canvas.network_scene import NetworkScene
 from bnexplorer.gui.canvas.node import paint_pin
 from bnexplorer.gui.canvas.scene import Hit, Part, Scene
 from bnexplorer.gui.canvas.viewport import ZOOM_STEP, Viewport
@@ -184,6 +186,9 @@ class GraphView(Viewport):
         wash = QColor(self.theme.accent)
         wash.setAlphaF(0.35 if self._press and self._hover else 0.13)  # a press shows at once
         with QPainter(self) as painter:
+            if isinstance(self.scene, NetworkScene) and Detail.at(self.zoom) is Detail.BLOCKS:
+                ink = Ink(painter, self.theme)
+                paint_landmarks(ink, self.scene, self.to_widget(), QRectF(self.rect()))
             if self._press and (band := self._press.band) is not None:
                 painter.setPen(QColor(self.theme.accent))
                 painter.setBrush(wash)

@@ -45,8 +45,11 @@ def entries(
     roles = {*display.roles.values(), *([Role.TARGET] if display.targets else [])}
     strokes = set(Stroke)
     if among:
-        names = {name for box in range(len(among.rects)) for name in among.variables(box)}
-        roles = {*map(display.role, names), *([Role.TARGET] if display.targets & names else [])}
+        names = among.all_variables()
+        roles = {
+            *map(display.role, names & display.roles.keys()),
+            *([Role.TARGET] if display.targets & names else []),
+        }
         strokes = among.strokes()
     married = strokes & {Stroke.MARRIAGE, Stroke.PRUNED_MARRIAGE}
     moral, cliques = View.MORAL in views, View.CLIQUES in views

@@ -55,6 +55,7 @@ class NetworkScene(Scene):
             len(names), lambda b: Card(network.node(names[b]), rects[b], compact, layout.room.rows)
         )
         self._layout = layout
+        self._stray = None if layout.routes else MOST_BOW + layout.room.node_width
         self._moral = moral
         self._tree = tree
         self._tangled = len(names) > _MOST_TO_FOLLOW
@@ -66,6 +67,9 @@ class NetworkScene(Scene):
 
     def variables(self, box: int) -> frozenset[str]:
         return frozenset([self.names[box]])
+
+    def all_variables(self) -> frozenset[str]:
+        return frozenset(self.names)
 
     def boxes_of(self, variables: Iterable[str]) -> set[int]:
         return {self._box[name] for name in variables if name in self._box}
@@ -190,9 +194,9 @@ class NetworkScene(Scene):
         if route := self._layout.routes.get((self.names[a], self.names[b])):
             return edges.routed(route, tail, head, directed=directed)
         around = (tail | head).adjusted(-MOST_BOW, -MOST_BOW, MOST_BOW, MOST_BOW)
-        obstacles = [box for box in self.within(around) if box not in (a, b)]
-        if len(obstacles) > _MOST_OBSTACLES:
-            obstacles = []  # No single curve gets through such a crowd.
+        near = self.within(around)
+        # No single curve gets through a crowd.
+        obstacles = [] if len(near) - 2 > _MOST_OBSTACLES else [n for n in near if n not in (a, b)]
         return edges.bowed(tail, head, self.boxes[obstacles], directed=directed)
 
     def _paint_box(self, ink: Ink, box: int) -> None:

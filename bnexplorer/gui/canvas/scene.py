@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from bnexplorer.gui.canvas.boxes import around, overlapping, paint_blocks, rect_of
 from bnexplorer.gui.canvas.display import Display, Role
 from bnexplorer.gui.canvas.edges import (
     ARROW,
@@ -27,7 +28,7 @@ from bnexplorer.gui.canvas.edges import (
     arrowhead,
     crossing,
 )
-from bnexplorer.gui.canvas.ink import Detail, Ink, tone
+from bnexplorer.gui.canvas.ink import Detail, Ink
 from bnexplorer.gui.canvas.lazy import OnDemand
 from bnexplorer.gui.theme import mix
 from bnexplorer.model import Network, Position
@@ -36,6 +37,10 @@ OVERHANG = 14
 """How far rings and marks reach beyond a box, in scene units or pixels, whichever is more."""
 _MANY_LINKS = 300
 _TOO_MANY_TO_SMOOTH = 3000
+_SPECK_ZOOM = 0.06
+"""Below this, thousands of links merge into one grey, and a sample of them shows more."""
+_SAMPLE = 1200
+_PICKED_OUT = Stroke.SELECTED, Stroke.LIT
 
 
 class Part(Enum):
@@ -67,9 +72,11 @@ class Scene(ABC):
         self.display = display
         middle, half = np.reshape(centres, (-1, 2)), np.reshape(sizes, (-1, 2)) / 2
         boxes = self.boxes = np.hstack([middle - half, middle + half])
-        self.rects = OnDemand(len(boxes), lambda box: _rect(*boxes[box].tolist()))
+        self.rects = OnDemand(len(boxes), lambda box: rect_of(*boxes[box].tolist()))
         self._ends: Numbers = np.zeros((0, 2), dtype=np.intp)
         self._reach: Boxes = np.zeros((0, 4))
+        self._stray: float | None = None
+        """How far a link can be from the line between its boxes' centres, if that is known."""
         self._shapes: dict[int, Shape] = {}
         self._styled: tuple[Display, Numbers, Numbers] | None = None
 
@@ -127,26 +134,29 @@ class Scene(ABC):
         """Around the boxes, and around the links too if `exact` or if there are few."""
         if not self.rects:
             return QRectF()
-        bounds = _around(self.boxes)
+        bounds = around(self.boxes)
         if exact or len(self._ends) < _MANY_LINKS:
             for link in range(len(self._ends)):
                 bounds |= self._link_bounds(link)
         return bounds
 
+    def all_variables(self) -> frozenset[str]:
+        return frozenset().union(*map(self.variables, range(len(self.boxes))))
+
     def strokes(self) -> set[Stroke]:
         """The kinds of line in use."""
-        return set(map(Stroke, self._styles()[1].tolist()))
+        return set(map(Stroke, np.unique(self._styles()[1]).tolist()))
 
     def centre(self, box: int) -> Position:
         centre = self.rects[box].center()
         return centre.x(), centre.y()
 
     def within(self, area: QRectF) -> list[int]:
-        return np.flatnonzero(_overlapping(self.boxes, area)).tolist()
+        return np.flatnonzero(overlapping(self.boxes, area)).tolist()
 
     def links_near(self, point: QPointF) -> list[int]:
         """The links that may pass through the point."""
-        return np.flatnonzero(_overlapping(self._reach, QRectF(point, point))).tolist()
+        return np.flatnonzero(overlapping(self._reach, QRectF(point, point))).tolist()
 
     def hit(self, point: QPointF, zoom: float) -> Hit | None:
         slack = 2 / zoom
@@ -172,7 +182,7 @@ class Scene(ABC):
             rect.moveCenter(centre)
             self.boxes[box] = rect.left(), rect.top(), rect.right(), rect.bottom()
         self._reshape(links)
-        return _around(np.vstack([*before, self.boxes[boxes], self._reach[links]]))
+        return around(np.vstack([*before, self.boxes[boxes], self._reach[links]]))
 
     def shape(self, link: int) -> Shape:
         if link not in self._shapes:
@@ -183,7 +193,7 @@ class Scene(ABC):
         overhang = OVERHANG / min(ink.zoom, 1)
         area = area.adjusted(-overhang, -overhang, overhang, overhang)
         self._paint_links(ink, area)
-        in_view = _overlapping(self.boxes, area)
+        in_view = overlapping(self.boxes, area)
         if ink.detail is Detail.BLOCKS:
             self.paint_blocks(ink, in_view)
         else:
@@ -203,7 +213,7 @@ class Scene(ABC):
             for dim in (True, False):
                 if len(boxes := self.boxes[among & (roles == role) & (faded == dim)]):
                     with ink.faded(dim):
-                        _paint_blocks(ink, boxes, role)
+                        paint_blocks(ink, boxes, role)
         ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _among(self, boxes: Iterable[int]) -> NDArray[np.bool_]:
@@ -252,12 +262,11 @@ class Scene(ABC):
             del self._shapes[link]
 
     def _paint_links(self, ink: Ink, area: QRectF) -> None:
-        links = np.flatnonzero(_overlapping(self._reach, area))
+        links = np.flatnonzero(overlapping(self._reach, area))
         crowded, vast = len(self._ends) > _MANY_LINKS, len(self._ends) > _TOO_MANY_TO_SMOOTH
         straight = crowded and ink.detail is Detail.BLOCKS
         centres = (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
-        if straight or vast:  # Nothing so large is routed, so a link strays by its bow at most.
-            stray = 0 if straight else 2 * MOST_BOW
+        if (stray := 0 if straight else self._stray) is not None:
             near = area.adjusted(-stray, -stray, stray, stray)
             links = links[crossing(centres[self._ends[links]].reshape(-1, 4), near)]
         strokes = self._styles()[1][links]
@@ -265,6 +274,9 @@ class Scene(ABC):
         for stroke in Stroke:
             if not len(group := links[strokes == stroke]):
                 continue
+            if vast and ink.zoom < _SPECK_ZOOM and stroke not in _PICKED_OUT:
+                step = np.count_nonzero(self._styles()[1] == stroke) // _SAMPLE + 1
+                group = group[group % step == 0]
             colour, width, dashes = stroke.pen(ink.theme)
             if stroke in (Stroke.LIT, Stroke.RECOMPUTED):
                 width = max(width, 1.6 / ink.zoom)
@@ -289,35 +301,3 @@ class Scene(ABC):
 def tooltip_html(title: str, lines: Iterable[str]) -> str:
     """Rich text in which the user's names stay plain text."""
     return f"<b>{escape(title)}</b>" + "".join(f"<br>{escape(line)}" for line in lines if line)
-
-
-def _overlapping(boxes: Boxes, area: QRectF) -> NDArray[np.bool_]:
-    left, top, right, bottom = boxes.T
-    across = (left <= area.right()) & (right >= area.left())
-    return np.asarray(across & (top <= area.bottom()) & (bottom >= area.top()))
-
-
-def _around(boxes: Boxes) -> QRectF:
-    return QRectF(QPointF(*boxes[:, :2].min(axis=0)), QPointF(*boxes[:, 2:].max(axis=0)))
-
-
-def _rect(left: float, top: float, right: float, bottom: float) -> QRectF:
-    return QRectF(left, top, right - left, bottom - top)
-
-
-def _paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
-    def rects(across: float = 0, down: float = 0) -> list[QRectF]:
-        """The boxes, less these shares of their size on each side."""
-        sizes = boxes[:, 2:] - boxes[:, :2]
-        inset = sizes * (across, down)
-        return list(starmap(QRectF, np.hstack([boxes[:, :2] + inset, sizes - 2 * inset]).tolist()))
-
-    look = tone(ink.theme, role)
-    if role.pruned:
-        ink.use(look.fill, mix(ink.theme.canvas, look.outline, 0.7)).drawRects(rects())
-        if role is Role.SEPARATED:
-            ink.use(look.outline).drawRects(rects(0.35, 0.3))
-    elif role is Role.KEPT:
-        ink.use(mix(ink.theme.surface, look.bar, 0.6), look.bar).drawRects(rects())
-    else:
-        ink.use(look.bar, look.bar, 3 / ink.zoom).drawRects(rects())

@@ -89,7 +89,7 @@ class GraphViews(QWidget):
             self._focus = None
         if renamed and not edited:
             self._unfitted = set(View)
-        elif _rearranged(self._last_layout, layout):
+        elif layout and self._last_layout and layout.rearranges(self._last_layout):
             self._unfitted.update(_CARD_VIEWS)
         self._last_layout = layout or self._last_layout
         self._rebuild(_CARD_VIEWS)
@@ -320,11 +320,3 @@ class GraphViews(QWidget):
         menu.title_clicked.connect(self.title_clicked)
         menu.finding_cleared.connect(self.finding_cleared)
         menu.popup(at)
-
-
-def _rearranged(old: Layout[str] | None, new: Layout[str] | None) -> bool:
-    """Whether this is a new arrangement, and not a few nodes moved."""
-    if old is None or new is None or old is new:
-        return False
-    moved = [old.positions[n] != place for n, place in new.positions.items() if n in old.positions]
-    return 2 * sum(moved) > len(moved)

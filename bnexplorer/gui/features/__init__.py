@@ -20,6 +20,7 @@ from bnexplorer.gui.features import (
     orderings,
     pictures,
     posteriors,
+    preload,
     repairs,
     saving,
     status,
@@ -60,5 +61,6 @@ FEATURES = (
     teach,
     status,
     help,
+    preload,
     arrangement,  # Last, because it restores the panels of all the others.
 )

@@ -6,6 +6,7 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
+from bnexplorer.gui.canvas import Display
 from bnexplorer.gui.canvas.lazy import remember_last
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import row
@@ -14,19 +15,20 @@ from bnexplorer.model import Network
 _NUMBER = re.compile(r"(\d+)")
 
 
-def matching(network: Network, text: str) -> list[str]:
+def matching(network: Network, text: str, by_title: bool = False) -> list[str]:
     """The variables whose name or title holds every word of `text`, in alphabetical order."""
-    words, found = text.casefold().split(), _in_order(network)
+    words, found = text.casefold().split(), _in_order(network, by_title)
     for word in words:
         found = [(name, known_as) for name, known_as in found if word in known_as]
     return [name for name, _ in found]
 
 
 @remember_last
-def _in_order(network: Network) -> list[tuple[str, str]]:
+def _in_order(network: Network, by_title: bool) -> list[tuple[str, str]]:
     """Each name, with the text that is searched."""
-    entries = [(node.name, f"{node.name} {node.title}".casefold()) for node in network.nodes]
-    return sorted(entries, key=lambda entry: _reading_order(entry[0]))
+    heading = Display(titles=by_title).heading
+    nodes = sorted(network.nodes, key=lambda node: _reading_order(heading(node)))
+    return [(node.name, f"{node.name} {node.title}".casefold()) for node in nodes]
 
 
 def _reading_order(name: str) -> str:

@@ -90,7 +90,7 @@ def _shortcuts(shell: Shell) -> Sections:
 
 
 def _table(sections: Sections) -> str:
-    rows = []
+    rows: list[str] = []
     for title, entries in sections.items():
         gap = 14 if rows else 0
         rows.append(f'<tr><td colspan="2" style="padding-top: {gap}px"><b>{title}</b></td></tr>')

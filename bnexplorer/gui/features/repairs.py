@@ -14,7 +14,7 @@ def install(shell: Shell) -> None:
     repairs = shell.add_panel("Repairs", partial(_repairs_panel, shell), "bottom")
     shell.add_action(
         "File/open",
-        "Show Re&pairs",
+        "Show Repa&irs",
         repairs.reveal,
         tip="What had to be changed or left out to read this file",
         enabled=lambda: shell.state.network.repairs,

@@ -4,6 +4,7 @@ from bnexplorer.gui.shell import Shell
 from bnexplorer.workspace.state import Change
 
 _KEY = "titles"
+_SAMPLE = 200
 
 
 def install(shell: Shell) -> None:
@@ -15,7 +16,7 @@ def install(shell: Shell) -> None:
     def offer(change: Change) -> None:
         """Until the user has once chosen either way."""
         if change.opened and not shell.settings.contains(_KEY):
-            nodes = change.after.network.nodes
+            nodes = change.after.network.nodes[:_SAMPLE]
             if 2 * sum(_says_more(node.title, node.name) for node in nodes) > len(nodes):
                 buttons = {"Show Titles": action.toggle, "Keep Names": lambda: switch(False)}
                 text = "Its author gave the variables titles as well as names."

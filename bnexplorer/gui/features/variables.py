@@ -12,11 +12,16 @@ from bnexplorer.gui.theme import Theme
 from bnexplorer.gui.widgets import Cell, Grid, column
 from bnexplorer.workspace.state import Change, State
 
+_QUICK_TO_SORT = 2000
+"""A longer list waits a frame, so that the rest of the window is not kept waiting for it."""
+_A_FRAME = 0.02
+
 
 class VariablesPanel(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
+        self._titles = shell.actions["Titles"]
         self._names: list[str] = []
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter the variables")
@@ -30,20 +35,27 @@ class VariablesPanel(QWidget):
         self.grid.customContextMenuRequested.connect(self._open_menu)
         shell.workspace.changed.connect(self._on_change)
         shell.workspace.selection_changed.connect(self._show_selection)
-        shell.actions["Titles"].toggled.connect(lambda _: self._fill())
+        self._titles.toggled.connect(lambda _: self._list())
         shell.theme_changed.connect(lambda _: self._fill())
         self._list()
 
     def _on_change(self, change: Change) -> None:
         if change.opened:
             self.filter.clear()
-        if change.touches("network"):
+            self.grid.scrollToTop()
+        if change.touches("structure") and len(change.after.network.nodes) > _QUICK_TO_SORT:
+            self._names = []
+            self._fill()
+            self._shell.loop.post(self._list, _A_FRAME)
+        elif change.touches("network"):
             self._list()
         else:
             self._fill()
 
     def _list(self) -> None:
-        self._names = matching(self._shell.state.network, self.filter.text())
+        self._names = matching(
+            self._shell.state.network, self.filter.text(), self._titles.isChecked()
+        )
         self.grid.placeholder = "No variable matches." if self.filter.text() else "Open a network."
         self._fill()
         self.grid.set_widths(None, "separated")
@@ -51,7 +63,7 @@ class VariablesPanel(QWidget):
 
     def _fill(self) -> None:
         state, theme, names = self._shell.state, self._shell.theme, self._names
-        heading = Display(titles=self._shell.actions["Titles"].isChecked()).heading
+        heading = Display(titles=self._titles.isChecked()).heading
 
         def cell(row: int, column: int) -> Cell:
             node = state.network.node(names[row])

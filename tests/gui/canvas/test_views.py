@@ -2,13 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtWidgets import QMenu
 
 from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.graphs.layout import layout_network, layout_tree
 from bnexplorer.graphs.relevance import relevance
 from bnexplorer.gui.canvas import Display, Emphasis, GraphViews, View
+from bnexplorer.gui.canvas.landmarks import landmarks
 from bnexplorer.gui.canvas.node import Card
 from bnexplorer.model import Evidence, Network, Node, TooLarge
 from tests.gui.pointing import pin_point, state_point, title_point
@@ -241,6 +242,14 @@ def test_focus_shows_a_part_and_leaves_the_layout_alone(qtbot, views):
     views.set_focus(None)
     assert views.figure().layout == layout
     assert not moves
+
+
+def test_from_afar_name_tags_mark_what_matters_and_never_overlap(views):
+    pane = views.panes[View.DAG]
+    views.set_display(Display(Evidence({"a": "R&D"}), targets=frozenset("d")))
+    for zoom, tagged in (0.19, {"a", "d"}), (0.01, {"d"}):
+        pane.look_at(pane.scene.bounds().center(), zoom)
+        assert set(landmarks(pane.scene, pane.to_widget(), QRectF(pane.rect()))) == tagged
 
 
 def test_the_minimap_appears_when_zoomed_in_and_steers(qtbot, views):

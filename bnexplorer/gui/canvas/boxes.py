@@ -1,0 +1,44 @@
+"""Many boxes at once, as the rows of an array."""
+
+from itertools import starmap
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+from bnexplorer.gui.canvas.display import Role
+from bnexplorer.gui.canvas.edges import Boxes
+from bnexplorer.gui.canvas.ink import Ink, tone
+from bnexplorer.gui.theme import mix
+
+
+def overlapping(boxes: Boxes, area: QRectF) -> NDArray[np.bool_]:
+    left, top, right, bottom = boxes.T
+    across = (left <= area.right()) & (right >= area.left())
+    return np.asarray(across & (top <= area.bottom()) & (bottom >= area.top()))
+
+
+def around(boxes: Boxes) -> QRectF:
+    return QRectF(QPointF(*boxes[:, :2].min(axis=0)), QPointF(*boxes[:, 2:].max(axis=0)))
+
+
+def rect_of(left: float, top: float, right: float, bottom: float) -> QRectF:
+    return QRectF(left, top, right - left, bottom - top)
+
+
+def paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
+    def rects(across: float = 0, down: float = 0) -> list[QRectF]:
+        """The boxes, less these shares of their size on each side."""
+        sizes = boxes[:, 2:] - boxes[:, :2]
+        inset = sizes * (across, down)
+        return list(starmap(QRectF, np.hstack([boxes[:, :2] + inset, sizes - 2 * inset]).tolist()))
+
+    look = tone(ink.theme, role)
+    if role.pruned:
+        ink.use(look.fill, mix(ink.theme.canvas, look.outline, 0.7)).drawRects(rects())
+        if role is Role.SEPARATED:
+            ink.use(look.outline).drawRects(rects(0.35, 0.3))
+    elif role is Role.KEPT:
+        ink.use(mix(ink.theme.surface, look.bar, 0.6), look.bar).drawRects(rects())
+    else:
+        ink.use(look.bar, look.bar, 3 / ink.zoom).drawRects(rects())

@@ -1,0 +1,26 @@
+"""Importing the heavier panels once the window is up, so that opening one does not wait for it."""
+
+from functools import partial
+from importlib import import_module
+
+from bnexplorer.gui.shell import Shell
+
+_MODULES = (
+    "features.teach.scenes",
+    "features.teach.tables",
+    "features.teach.player",
+    "features.analysis.panel",
+    "experiment.plots",
+    "experiment.panel",
+    "features.orderings.panel",
+)
+_FIRST_PAUSE, _PAUSE = 1.0, 0.05
+
+
+def install(shell: Shell) -> None:
+    def load(at: int) -> None:
+        import_module(f"bnexplorer.gui.{_MODULES[at]}")
+        if at + 1 < len(_MODULES):
+            shell.loop.post(partial(load, at + 1), _PAUSE)
+
+    shell.loop.post(partial(load, 0), _FIRST_PAUSE)
