@@ -1,12 +1,13 @@
 """The questions that the window asks: which file, which sample, and whether to go on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QListWidget,
     QMessageBox,
     QWidget,
@@ -28,6 +29,22 @@ def last_folder(shell: Shell) -> Path:
 
 def remember_folder(shell: Shell, path: Path) -> None:
     shell.settings.setValue("folder", str(path.parent))
+
+
+def ask_what_to_open(shell: Shell, title: str, kind: str, extensions: Iterable[str]) -> Path | None:
+    """Ask for a file of a `kind`, though any other may be chosen."""
+    patterns = " ".join(f"*{extension}" for extension in extensions)
+    name, _ = QFileDialog.getOpenFileName(
+        shell.window,
+        title,
+        str(last_folder(shell)),
+        f"{kind} ({patterns});;All files (*)",
+        options=QFileDialog.Option.HideNameFilterDetails,
+    )
+    if not name:
+        return None
+    remember_folder(shell, Path(name))
+    return Path(name)
 
 
 def ask_where_to_save(

@@ -104,6 +104,13 @@ class Shell:
     def _may_close(self) -> bool:
         return all(guard() for guard in tuple(self.closing_guards)) and self.may_discard()
 
+    def start_work(self, state: State, title: str) -> bool:
+        """Replace the work by some that has no file. False if a guard refuses."""
+        if agreed := self.may_discard():
+            self.banner.clear()
+            self.workspace.open(state, title)
+        return agreed
+
     def run(
         self,
         activity: str,

@@ -62,9 +62,7 @@ class GeneratorDialog(QDialog):
         self._shell.run("Generating", generator.generate, recipe, then=self._open)
 
     def _open(self, network: Network) -> None:
-        if self._shell.may_discard():
-            self._shell.banner.clear()
-            self._shell.workspace.open(State.of(network), network.name)
+        self._shell.start_work(State.of(network), network.name)
 
 
 def _mean_box(least: float, most: float, value: float) -> QDoubleSpinBox:

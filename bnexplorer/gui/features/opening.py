@@ -5,23 +5,23 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from bnexplorer.formats import FORMATS
-from bnexplorer.gui.dialogs import GalleryDialog, last_folder, remember_folder
+from bnexplorer.gui.dialogs import GalleryDialog, ask_what_to_open, remember_folder
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import menu_text, tooltip
 from bnexplorer.workspace.documents import Opened, open_to_show, read_sample
 from bnexplorer.workspace.gallery import sample
-from bnexplorer.workspace.state import State
 
 MOST_RECENT = 10
 
 
 def install(shell: Shell) -> None:
     keys = QKeySequence.StandardKey
-    shell.add_action("File/open", "&Open…", partial(_choose_file, shell), keys.Open)
-    shell.add_menu("File/open", "Open &Recent", partial(_fill_recent, shell))
+    tip = "A network in any known format, or a saved workspace"
+    shell.add_action("File/open", "&Open…", partial(_choose_file, shell), keys.Open, tip)
+    shell.add_menu("File/open", "Open Re&cent", partial(_fill_recent, shell))
     shell.add_action(
         "File/open", "&Gallery…", partial(_choose_sample, shell), "Ctrl+G", "Sample networks"
     )
@@ -45,7 +45,7 @@ def open_file(shell: Shell, path: Path) -> None:
 
 
 def open_sample(shell: Shell, key: str) -> None:
-    shell.run("Opening", read_sample, key, then=partial(_adopt_sample, shell, sample(key).title))
+    shell.run("Opening", read_sample, key, then=partial(shell.start_work, title=sample(key).title))
 
 
 def recent_files(shell: Shell) -> list[Path]:
@@ -72,24 +72,12 @@ def _adopt_file(shell: Shell, path: Path, opened: Opened) -> None:
     remember_file(shell, path)
 
 
-def _adopt_sample(shell: Shell, title: str, state: State) -> None:
-    if shell.may_discard():
-        shell.banner.clear()
-        shell.workspace.open(state, title)
-
-
 def _choose_file(shell: Shell) -> None:
-    extensions = [extension for each in FORMATS for extension in each.extensions]
-    patterns = " ".join(f"*{extension} *{extension}.gz" for extension in extensions)
-    name, _ = QFileDialog.getOpenFileName(
-        shell.window,
-        "Open a Network",
-        str(last_folder(shell)),
-        f"Bayesian networks ({patterns});;All files (*)",
-        options=QFileDialog.Option.HideNameFilterDetails,
-    )
-    if name:
-        open_file(shell, Path(name))
+    extensions = [
+        end + zipped for each in FORMATS for end in each.extensions for zipped in ("", ".gz")
+    ]
+    if path := ask_what_to_open(shell, "Open a Network", "Bayesian networks", extensions):
+        open_file(shell, path)
 
 
 def _choose_sample(shell: Shell) -> None:
@@ -104,7 +92,7 @@ def _fill_recent(shell: Shell, menu: QMenu) -> None:
         action = menu.addAction(menu_text(path.name), partial(open_file, shell, path))
         action.setToolTip(tooltip(str(path)))
     if menu.isEmpty():
-        menu.addAction("No recent files").setEnabled(False)
+        menu.addAction("No Recent Files").setEnabled(False)
     else:
         menu.addSeparator()
         menu.addAction("&Clear the List", lambda: shell.settings.remove("recent"))
