@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from bnexplorer.experiments.results import Cost, Results
-from bnexplorer.formats.files import write_atomically
 from bnexplorer.formats.sheets import Entry, Sheet
 from bnexplorer.model import TooLarge
 
@@ -16,10 +15,10 @@ COLUMNS = (
 
 
 def save_csv(results: Results, path: Path) -> None:
-    write_atomically(path, as_csv(results).encode("utf-8", "replace"))
+    as_sheet(results).save(path)
 
 
-def as_csv(results: Results) -> str:
+def as_sheet(results: Results) -> Sheet:
     setup, settings = results.setup, results.setup.settings
     shared = (
         setup.network,
@@ -37,7 +36,7 @@ def as_csv(results: Results) -> str:
         situation = trial.experiment, trial.observations, trial.queries, trial.number
         for engine, cost in trial.costs.items():
             rows.append((*situation, engine, *_spent(cost), trial.difference, *shared))
-    return Sheet(COLUMNS, rows).csv()
+    return Sheet(COLUMNS, rows)
 
 
 def _spent(cost: Cost | TooLarge) -> tuple[Entry, ...]:

@@ -17,7 +17,7 @@ def experiment(folder, *options):
 
 
 def rows(folder):
-    return list(csv.DictReader((folder / "results.csv").read_text("utf-8").splitlines()))
+    return list(csv.DictReader((folder / "results.csv").read_text("utf-8-sig").splitlines()))
 
 
 def test_it_writes_the_table_and_vector_figures(tmp_path, capsys):

@@ -11,7 +11,7 @@ from bnexplorer.experiments.runner import run, stream
 from bnexplorer.experiments.sampling import Questions
 from bnexplorer.experiments.settings import Settings, parse_counts
 from bnexplorer.experiments.summary import caption, conclusions, mean
-from bnexplorer.experiments.table import as_csv
+from bnexplorer.experiments.table import as_sheet
 from bnexplorer.inference.ctp import CliqueTreePropagation
 from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import Cancelled, TooLarge
@@ -84,7 +84,7 @@ def test_under_a_cap_ctp_does_not_fit_and_ve_still_answers():
         assert isinstance(trial.costs[Engine.CTP], TooLarge)
         assert trial.difference is None
     assert any(line.startswith("CTP did not fit in 100 kB") for line in conclusions(results))
-    rows = list(csv.DictReader(as_csv(results).splitlines()))
+    rows = list(csv.DictReader(as_sheet(results).csv().splitlines()))
     assert (rows[1]["engine"], rows[1]["fits"], rows[1]["seconds"]) == ("CTP", "no", "")
 
 
@@ -115,7 +115,7 @@ def test_a_run_can_be_cancelled():
 
 def test_the_csv_has_the_settings_and_no_formula():
     results = run(replace(NETWORK, name="=1+1, or so"), SMALL)
-    rows = list(csv.DictReader(as_csv(results).splitlines()))
+    rows = list(csv.DictReader(as_sheet(results).csv().splitlines()))
     assert len(rows) == 2 * 24 + 7
     assert {(row["network"], row["seed"], row["query_grid"]) for row in rows} == {
         ("'=1+1, or so", "3", "1 5")
