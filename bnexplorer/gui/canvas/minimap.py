@@ -86,6 +86,6 @@ class Minimap(QWidget):
         seen = viewport.visible_area() & bounds
         lost = seen.width() * seen.height() < 0.7 * bounds.width() * bounds.height()
         room = viewport.width() > 2.5 * self.width() and viewport.height() > 2.5 * self.height()
-        self.setVisible(self._wanted and lost and room)
+        self.setVisible(self._wanted and lost and room and not viewport.fitted)
         self.move(viewport.width() - self.width() - _MARGIN, _MARGIN)  # Banners lie at the foot.
         self.update()
