@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import islice, product, takewhile
+from dataclasses import dataclass
+from itertools import chain, islice, product, takewhile
 
 from bnexplorer.formats.numbers import excerpt
 from bnexplorer.formats.sheets import Sheet
@@ -21,6 +22,7 @@ _NUMBER = re.compile(
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _TOTALS = ("sum", "total", "")
+_ROUGHLY = 0.02
 
 
 def parse_entry(text: str) -> float:
@@ -69,30 +71,91 @@ def paste(state: State, variable: str, text: str, rows: range, column: int) -> E
     """Paste at the first of the selected `rows`, from a state's `column`.
 
     A header of state names says which columns are meant, and labels of parent states say which
-    rows. A whole table goes in whole, and a single row fills the selected ones.
+    rows. A whole table goes in whole, and a single row fills the selected ones. The block may be
+    turned, with a line for each state.
     """
-    node = state.network.node(variable)
-    header, lines = _split_header(node, _lines(text))
-    columns = _named_columns(node, header) or _plain_columns(node, lines[0], column)
+    reading = _either_way(state.network, state.network.node(variable), _lines(text), rows, column)
+    entries = dict(zip(reading.rows, reading.block, strict=True))
+    if len(reading.states) == 1:
+        single = {row: entry for row, [entry] in entries.items()}
+        return set_entries(state, variable, reading.states[0], single)
+    changed = {row: list(typed_row(state, variable, row)) for row in entries}
+    for row, numbers in entries.items():
+        for at, entry in zip(reading.states, numbers, strict=True):
+            changed[row][at] = entry
+    return set_rows(state, variable, changed)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """A block of numbers, with the table's row for each line and the state for each column."""
+
+    block: list[list[float]]
+    rows: Sequence[int]
+    states: list[int]
+    labels: int
+    """How many of its two sides were placed by their names."""
+
+    def sums_to_one(self) -> bool:
+        return all(abs(sum(line) - 1) < _ROUGHLY for line in self.block)
+
+    def entries(self) -> dict[tuple[int, int], float]:
+        pairs = product(self.rows, self.states)
+        return dict(zip(pairs, chain.from_iterable(self.block), strict=True))
+
+
+def _either_way(network: Network, node: Node, lines: list[Line], rows: range, at: int) -> _Reading:
+    """GeNIe and Hugin put the states down the side. Names tell which way it is, or else sums."""
+    turned = _read_turned(network, node, lines, rows)
+    whole = turned is not None and len(turned.rows) == len(node.table)
+    try:
+        straight = _read(network, node, lines, rows, at)
+    except FormatError:
+        if turned and (whole or turned.sums_to_one()):
+            return turned
+        raise
+    if not (turned and whole) or len(straight.states) == 1:
+        return straight
+    across, down = ((each.labels, each.sums_to_one()) for each in (straight, turned))
+    if across == down and straight.sums_to_one() and straight.entries() != turned.entries():
+        raise FormatError(
+            "The block sums to 1 both across and down, so the states could run either way. "
+            "Paste it in two parts, with the states across."
+        )
+    return turned if down > across else straight
+
+
+def _read_turned(network: Network, node: Node, lines: list[Line], rows: range) -> _Reading | None:
+    """With a line for each of the states, if the block can be read so."""
+    while len(lines) > len(node.states) and sum(map(bool, lines[0])) == 1 < len(lines[0]):
+        lines = lines[1:]  # A title.
+    if len(lines) > len(node.parents) + len(node.states):
+        return None
+    lines = [list(line) for line in zip(*lines, strict=True)]
+    try:
+        header, numbers = _split_header(node, lines)
+        if len(lines) > len(numbers) + bool(_named_columns(node, header)):
+            return None  # The text down the side is not the states.
+        turned = _read(network, node, lines, rows, 0)
+    except FormatError:
+        return None
+    return turned if len(turned.states) == len(node.states) else None
+
+
+def _read(network: Network, node: Node, lines: list[Line], rows: range, column: int) -> _Reading:
+    header, lines = _split_header(node, lines)
+    named = _named_columns(node, header)
+    columns = named or _plain_columns(node, lines[0], column)
     block = _numbers([[line[at] for at in columns] for line in lines])
-    if node.parents and min(columns) == len(node.parents):
-        places: Sequence[int] = _labelled_rows(state.network, node, header, lines)
+    if labelled := bool(node.parents) and min(columns) == len(node.parents):
+        places: Sequence[int] = _labelled_rows(network, node, header, lines)
     elif len(block) == 1:
         places, block = rows, block * len(rows)
     else:
         first = 0 if len(block) == len(node.table) else rows.start
         places = range(first, first + len(block))
         _check_room("row", len(block), len(node.table) - first)
-
-    if len(columns) == 1:
-        single = {row: entry for row, [entry] in zip(places, block, strict=True)}
-        return set_entries(state, variable, min(columns.values()), single)
-    changed = {}
-    for row, entries in zip(places, block, strict=True):
-        changed[row] = list(typed_row(state, variable, row))
-        for at, entry in zip(columns.values(), entries, strict=True):
-            changed[row][at] = entry
-    return set_rows(state, variable, changed)
+    return _Reading(block, places, list(columns.values()), bool(named) + labelled)
 
 
 def _quoted(name: str) -> str:

@@ -104,3 +104,39 @@ def test_refusals_name_the_cause(text, reason):
 def test_a_copied_part_is_what_a_spreadsheet_expects(rows, columns, text):
     state = State(editing.set_table(grass(["yes", "=no"]).network, "Wet", TABLE))
     assert copy(state, "Wet", rows, columns, ",") == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".99\t.8\t.7\t0\n.01\t.2\t.3\t1",
+        "FALSE\t.01\t.2\t.3\t1\nTRUE\t.99\t.8\t.7\t0",
+        "Rain\ttrue\t\tfalse\t\nHose\ton\toff\ton\toff\ntrue\t.99\t.8\t.7\t0\nfalse\t.01\t.2\t.3\t1",
+        "Table 3\nHose;on;;off;\nRain;true;false;true;false\ntrue;,99;,7;,8;0\nfalse;,01;,3;,2;1",
+    ],
+)
+def test_a_table_with_the_states_down_the_side(text):
+    assert pasted(text, rows=range(2, 3)) == TABLE
+
+
+def square(*states):
+    network = editing.add_node(Network(), "Rain", states)
+    return State(editing.add_node(network, "Wet", states, ["Rain"]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".9\t.1\n.2\t.8",
+        ".9\t.2\n.1\t.8",
+        "Rain\tyes\tno\nyes\t.9\t.1\nno\t.2\t.8",
+        "Rain\tyes\tno\nyes\t.9\t.2\nno\t.1\t.8",
+    ],
+)
+def test_the_sums_tell_which_way_a_square_table_runs(text):
+    assert pasted(text, state=square("yes", "no")) == [[0.9, 0.1], [0.2, 0.8]]
+
+
+def test_a_block_that_could_run_either_way_is_refused():
+    with pytest.raises(FormatError, match="either way"):
+        pasted("0\t1\t0\n0\t0\t1\n1\t0\t0", state=square("a", "b", "c"))
