@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
@@ -30,6 +31,7 @@ _ROWS_SEARCHED_FOR_THE_HEADER = 30
 _DELIMITERS = "\t;,|"
 _NAME_HEADERS = {"case", "name", "id", "case name", "case id"}
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "?", "*"}
+_TOTALS = {"total", "totals", "sum", "count", "end"}
 _END = "\ufdd0"  # Unicode keeps this out of all text
 
 Row = tuple[int, list[str]]
@@ -95,17 +97,45 @@ def parse_cases(network: Network, text: str) -> CaseSheet:
             problem = f"Row {line}: there is no variable {title!r}, so column {place + 1} {fate}"
             notes.append(str(_nearest_only(problem, title, network)))
 
+    rows, footnotes = _without_footer(rows, columns, naming)
+    notes += footnotes
     cases = []
     for number, (at, row) in enumerate(rows, 1):
         if number % 1000 == 0:
             checkpoint("Reading the cases", number / len(rows))
-        name = row[naming].strip() if naming is not None and naming < len(row) else ""
         evidence, faults = _findings(columns, row, len(header))
         problem = f"Row {at}: {' '.join(faults)}" if faults else ""
-        cases.append(CaseRow(name or f"Case {number}", evidence, at, problem))
+        cases.append(CaseRow(_cell(row, naming) or f"Case {number}", evidence, at, problem))
     if blanks := sorted({cell for column in columns.values() for cell in column.no_values}):
         notes.append(f"Where it is not a state, {' or '.join(map(repr, blanks))} means no finding.")
     return CaseSheet(tuple(cases), tuple(notes))
+
+
+def _without_footer(
+    rows: list[Row], columns: Iterable[int], naming: int | None
+) -> tuple[list[Row], list[str]]:
+    """Past the last finding, a row is a case only if its name is written like the others'."""
+
+    def pattern(cells: list[str]) -> str:
+        return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", _cell(cells, naming)))
+
+    end = len(rows)
+    while end and not any(_cell(rows[end - 1][1], place) for place in columns):
+        end -= 1
+    if end in (0, len(rows)):
+        return rows, []
+    cases, notes, patterns = rows[:end], [], {pattern(cells) for _, cells in rows[:end]}
+    for line, cells in rows[end:]:
+        if pattern(cells) in patterns and folded(_cell(cells, naming)) not in _TOTALS:
+            cases.append((line, cells))
+            notes.append(f"Row {line} has no findings, so its answer is the priors.")
+        else:
+            notes.append(f"Row {line} is taken for a footer. If it is a case, put ? in a cell.")
+    return cases, notes
+
+
+def _cell(cells: Sequence[str], place: int | None) -> str:
+    return cells[place].strip() if place is not None and place < len(cells) else ""
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:

@@ -113,3 +113,17 @@ def test_whatever_is_not_a_finding_is_noted():
 def test_a_table_that_cannot_be_read_says_why(text, cause):
     with pytest.raises(FormatError, match=cause):
         parse_cases(NETWORK, text)
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total,,,", "\nExported 2026-12-01\n", "Source: ward 7,,,\nn = 3"]
+)
+def test_a_footer_is_noted_and_is_no_case(footer):
+    sheet = parse_cases(NETWORK, CLEAN + footer)
+    assert sheet.cases == CASES and "footer" in sheet.notes[0]
+
+
+@pytest.mark.parametrize(("row", "name"), [("Di,,,", "Di"), ("No findings,?,,", "No findings")])
+def test_the_last_case_may_have_no_findings(row, name):
+    *_, last = parse_cases(NETWORK, CLEAN + row).cases
+    assert last.name == name and not last.evidence
