@@ -48,6 +48,7 @@ def read_question(
 def with_question(
     state: State, file: Path, findings: list[str] | None, targets: list[str] | None
 ) -> State:
+    state.check_finished()
     given = parse_findings(state.network, findings or ())
     for target in targets or ():
         state.network.index(target)
@@ -55,7 +56,6 @@ def with_question(
     for what, items in (
         ("findings", state.evidence.without(*given).describe()),
         ("targets", () if targets else state.targets),
-        ("last valid numbers for the unfinished rows", list(state.drafts)),
     ):
         if items:
             print(f"Using the {what} saved in {file.name}: {listing(items)}.", file=sys.stderr)

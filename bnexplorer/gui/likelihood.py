@@ -122,7 +122,8 @@ class LikelihoodDialog(QDialog):
         self._complain(None)
         try:
             self.evidence = self._entered()
-        except InvalidFinding as error:
+            state.check_finished()
+        except BNExplorerError as error:
             self._complain(error)
             return
         job = self._lane.submit(

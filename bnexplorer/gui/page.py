@@ -30,7 +30,8 @@ class Page(QWidget, Generic[R]):
         self.in_view = False
         self.summary = label(role="muted", wrap=True)
         self.grid: Ranking[Any] = Ranking(name, tall=tall)
-        self.again = QPushButton("Try again")
+        self.grid.captions = self.captions
+        self.again = QPushButton("Try Again")
         self.body = column(self.summary, margin=8)
         self.body.addWidget(self.grid, stretch=1)
         self.body.addLayout(row(None, self.again, None))
@@ -43,11 +44,16 @@ class Page(QWidget, Generic[R]):
     def present(self, result: R) -> None:
         raise NotImplementedError
 
+    def captions(self) -> list[str]:
+        """Away from the window, a chart must say what it answers."""
+        findings = "; ".join(self.shell.state.evidence.describe()) or "none"
+        return [self.grid.accessibleName(), self.summary.text(), f"Findings: {findings}."]
+
     def start(self, function: Callable[..., R], activity: str = ANALYSING) -> None:
         self.live: Live[R] = self.shell.computations.live(
             activity,
             function,
-            lambda _: None if isinstance(q := self.ask(), str) else q,
+            lambda _: None if isinstance(q := self._question(), str) else q,
             enabled=False,
         )
         self.again.clicked.connect(lambda: self.live.refresh(again=True))
@@ -64,7 +70,7 @@ class Page(QWidget, Generic[R]):
         self.refresh()
 
     def refresh(self) -> None:
-        live, question = self.live, self.ask()
+        live, question = self.live, self._question()
         stopped = not (isinstance(question, str) or live.pending or live.result is not None)
         self.again.setVisible(stopped and not isinstance(live.error, ImpossibleEvidence))
         self.summary.clear()
@@ -81,6 +87,9 @@ class Page(QWidget, Generic[R]):
         if variable in self.shell.state.network:
             self.shell.workspace.select([variable])
             self.shell.canvas.centre_on(variable)
+
+    def _question(self) -> Question | str:
+        return self.shell.state.unfinished or self.ask()
 
     def _renew_hint(self) -> None:
         if self.live.question is None:

@@ -8,13 +8,14 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette
-from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from bnexplorer.gui import widgets
 from bnexplorer.gui.export.devices import KINDS
 from bnexplorer.gui.export.widgets import save_widget
 from bnexplorer.gui.sharing import save_from
 from bnexplorer.gui.theme import mix
-from bnexplorer.gui.widgets import Cell, Grid, Index
+from bnexplorer.gui.widgets import Cell, Grid, Index, label
 from bnexplorer.model.display import format_percent, format_probability
 from bnexplorer.workspace.events import Event
 
@@ -83,6 +84,8 @@ class Ranking(Grid, Generic[T]):
         """In the order shown."""
         self.picked: Event[[T, int]] = Event()
         """The item and the column that were clicked, or entered from the keyboard."""
+        self.captions: Callable[[], list[str]] = lambda: [name]
+        """A saved chart's title, and then sentences on how to read it."""
         self._given: Sequence[T] = ()
         self._text_columns = 1
         self._sorted_by, self._descending = -1, False
@@ -117,16 +120,24 @@ class Ranking(Grid, Generic[T]):
     def save(self, path: Path) -> None:
         """The first rows as a picture, with more room for the bars than a panel has."""
         chart: Ranking[T] = Ranking(self.accessibleName(), tall=self.tall)
-        chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         columns = [replace(each, width=None) if each.bars else each for each in self.columns]
         chart.show_items(columns, self.items[:_CHART_ROWS], self._text_columns)
-        chart.setFixedWidth(_CHART_WIDTH)
         chart.fit_height(_CHART_ROWS)
-        chart.show()
+        title, *notes = self.captions()
+        if len(self.items) > _CHART_ROWS:
+            notes.append(f"These are the first {_CHART_ROWS} of {len(self.items):,} rows.")
+        heading, key = label(title, "heading", True), label(" ".join(notes).strip(), "muted", True)
+        page = QWidget(autoFillBackground=True)
+        page.setAccessibleName(title)
+        page.setBackgroundRole(QPalette.ColorRole.Base)
+        page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        page.setLayout(widgets.column(heading, key, chart, margin=10))
+        page.setFixedSize(_CHART_WIDTH, page.heightForWidth(_CHART_WIDTH))
+        page.show()
         try:
-            save_widget(chart, path, scale=_CHART_SCALE if path.suffix.lower() == ".png" else None)
+            save_widget(page, path, scale=_CHART_SCALE if path.suffix.lower() == ".png" else None)
         finally:
-            chart.deleteLater()
+            page.deleteLater()
 
     def _sort_by(self, section: int) -> None:
         """Names first sort upward and numbers downward. A third click restores the ranking."""

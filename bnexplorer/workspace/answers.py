@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from bnexplorer.inference.api import Inference
 from bnexplorer.model import (
@@ -20,6 +21,8 @@ from bnexplorer.workspace.worker import kept
 from bnexplorer.workspace.workspace import Workspace
 
 SMALL_PART = 0.25
+LARGEST_BATCH = 1000
+"""Posteriors. Taking in more at once would stall the window."""
 
 Belief = Table | TooLarge
 
@@ -70,9 +73,9 @@ class Answers:
         self.changed.emit()
 
     def _on_change(self, change: Change) -> None:
-        if change.touches("network"):
+        if change.touches("network", "unfinished"):
             self.priors = {}
-        if change.touches("network", "evidence"):
+        if change.touches("network", "unfinished", "evidence"):
             found = {*change.before.evidence, *change.after.evidence}
             earlier = {} if change.touches("structure") else _answered(self.posteriors)
             self._earlier = {name: table for name, table in earlier.items() if name not in found}
@@ -91,7 +94,7 @@ class Answers:
     def _ask(self) -> None:
         if self._job and self._job.active:
             self._job.ended.disconnect(self.changed.emit)
-        if self.impossible:
+        if self.impossible or self._workspace.state.unfinished:
             self.lane.cancel()
             return
         state, self.error = self._workspace.state, None
@@ -149,7 +152,9 @@ def answer(
     done, total = 0, sum(map(len, others))
     for group in filter(None, others):
         for beliefs in inference.posteriors_in_groups(group):
-            yield Batch(log10_evidence, beliefs)
+            pairs = iter(beliefs.items())
+            while some := dict(islice(pairs, LARGEST_BATCH)):
+                yield Batch(log10_evidence, some)
             done += len(beliefs)
             checkpoint("Computing posteriors", done / total)
 

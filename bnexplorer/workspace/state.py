@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bnexplorer.graphs.relevance import Relevance, relevance
-from bnexplorer.model import Case, Evidence, Network, Position
+from bnexplorer.model import Case, Evidence, InvalidNetwork, Network, Position
+from bnexplorer.model.display import plural
 from bnexplorer.model.value import Cached
 
 
@@ -40,6 +41,23 @@ class State(Cached):
     @property
     def structure(self) -> tuple[object, ...]:
         return self.network.structure
+
+    @property
+    def unfinished(self) -> str:
+        """Why there can be no answers, if there are drafts: they would be for other numbers."""
+        if not self.drafts:
+            return ""
+        variable, rows = next(iter(self.drafts.items()))
+        others = sum(map(len, self.drafts.values())) - 1
+        more = f", like {plural(others, 'other row')}," if others else ""
+        return (
+            f"Row {min(rows) + 1:,} in the table of {variable}{more} is unfinished. "
+            "There are no posteriors until every row sums to 1."
+        )
+
+    def check_finished(self) -> None:
+        if self.unfinished:
+            raise InvalidNetwork(self.unfinished)
 
     @cached_property
     def relevance(self) -> Relevance | None:

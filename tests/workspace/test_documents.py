@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from bnexplorer import BNExplorerError, load
+from bnexplorer.formats import load_document, save
 from bnexplorer.graphs.layout import layout_network
 from bnexplorer.workspace import commands, documents
 from bnexplorer.workspace import workspace as module
@@ -136,14 +137,23 @@ def test_the_history_lets_go_of_old_tables(workspace, monkeypatch):
     assert workspace.state.network.nodes[0].table[0, 0] == 0.2
 
 
+def test_commands_give_no_answer_while_a_row_is_unfinished(path):
+    for command in ("query", "why", "explain"):
+        refused = run(command, path, "--fresh")
+        assert (
+            refused.stdout == "" and "Row 3 in the table of Grass is unfinished" in refused.stderr
+        )
+
+
 def test_commands_ask_the_saved_question_and_say_so(path):
+    save(replace(load_document(path), drafts={}), path)
     state = read_file(path)
     saved = run("query", path, "-e", "Grass=dry", "--json")
     expected = oracle.posteriors(state.network, state.evidence.with_finding("Grass", "dry"))
     answers = json.loads(saved.stdout)["posteriors"]
     assert list(answers) == ["Hose", "Rain"]
     assert list(answers["Rain"].values()) == pytest.approx(expected["Rain"])
-    assert "Rain ≠ heavy" in saved.stderr and "unfinished" in saved.stderr
+    assert "Rain ≠ heavy" in saved.stderr
     answers = json.loads(run("query", path, "--fresh", "--json").stdout)["posteriors"]
     assert list(answers["Grass"].values()) == pytest.approx(
         oracle.posteriors(state.network)["Grass"]

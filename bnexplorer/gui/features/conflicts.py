@@ -45,7 +45,7 @@ class Agreement:
         return result if several and isinstance(result, Conflict) else None
 
     def _ask(self, state: State) -> Question | None:
-        return (state.network, state.evidence) if state.evidence else None
+        return (state.network, state.evidence) if state.evidence and not state.unfinished else None
 
     def _give_way(self) -> None:
         """The posteriors come first, and the timings must not be disturbed."""

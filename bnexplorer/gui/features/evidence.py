@@ -28,7 +28,7 @@ class EvidencePanel(QWidget):
         self.grid.placeholder = "Click a state in the graph to observe it."
         self.probability = label(wrap=True)
         self.conflict = label(wrap=True)
-        self.clear_all = QPushButton("Clear all")
+        self.clear_all = QPushButton("Clear All")
         footer = row()
         footer.addLayout(column(self.probability, self.conflict, spacing=0), stretch=1)
         footer.addWidget(self.clear_all)
@@ -130,6 +130,7 @@ def install(shell: Shell) -> None:
             shell.state.evidence.without(*workspace.selection),
             "clear the selected findings",
         ),
+        tip="Retract the findings on the selected variables",
         enabled=lambda: any(name in shell.state.evidence for name in workspace.selection),
     )
     clear_all = shell.add_action(
@@ -137,6 +138,7 @@ def install(shell: Shell) -> None:
         "&Clear All Findings",
         lambda: shell.do(commands.clear_evidence),
         "Ctrl+Shift+Backspace",
+        "Go back to the priors",
         enabled=lambda: shell.state.evidence,
     )
     shell.node_menu_opening.connect(partial(_fill_node_menu, shell))

@@ -1,17 +1,16 @@
 """The selected variable: its description, why it is pruned or kept, and its table."""
 
-import math
-
 from PySide6.QtWidgets import QWidget
 
+from bnexplorer.gui.conditional import ConditionalGrid, condition
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
 from bnexplorer.gui.widgets import Cell, Grid, column, label, tooltip
 from bnexplorer.model import Node
 from bnexplorer.model.display import format_probability, plural
+from bnexplorer.workspace.tables import typed_row
 
 LONGEST_TEXT = 320
-SHORTEST_HEADER, LONGEST_HEADER = 7, 16
 NAMES_LISTED = 12
 
 
@@ -24,7 +23,7 @@ class InspectorPanel(QWidget):
         self.description = label(role="muted", wrap=True)
         self.reason = label(wrap=True)
         self.caption = label(role="muted", wrap=True)
-        self.grid = Grid("Conditional probability table")
+        self.grid = ConditionalGrid("Conditional probability table")
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.placeholder = "Select a node to see its table."
         layout = column(self.heading, self.description, self.reason, self.caption, margin=10)
@@ -71,35 +70,22 @@ class InspectorPanel(QWidget):
             widget.setVisible(bool(text))
 
     def _show_table(self, node: Node) -> None:
-        network, theme = self._shell.state.network, self._shell.theme
-        given = [network.states(parent) for parent in node.parents]
-        strides = [math.prod(map(len, given[at + 1 :])) for at in range(len(given))]
+        state, theme, labels = self._shell.state, self._shell.theme, len(node.parents)
+        drafts = state.drafts.get(node.name, {})
 
         def cell(row: int, column: int) -> Cell:
-            if column < len(given):
-                return Cell(given[column][row // strides[column] % len(given[column])], theme.muted)
-            entry = float(node.table[row, column - len(given)])
-            shade = mix(theme.surface, theme.accent, 0.22 * entry)
-            return Cell(format_probability(entry), background=shade, tip=repr(entry))
+            given = state.network.given(node.name, row)
+            if column < labels:
+                return Cell(given[node.parents[column]], theme.muted)
+            entry = typed_row(state, node.name, row)[column - labels]
+            tint = (theme.danger, 0.14) if row in drafts else (theme.accent, 0.22 * entry)
+            tip = repr(entry) + condition(given)
+            return Cell(format_probability(entry), background=mix(theme.surface, *tint), tip=tip)
 
-        self.grid.fill((*node.parents, *node.states), len(node.table), cell, len(given))
+        self.grid.fill((*node.parents, *node.states), len(node.table), cell, labels)
         if node is not self._node:
             self._node = node
-            self._fit_columns(node, given)
-
-    def _fit_columns(self, node: Node, given: list[tuple[str, ...]]) -> None:
-        # The parents' names give way, so that the numbers stay in view.
-        room = LONGEST_HEADER if len(given) == 1 else SHORTEST_HEADER
-        widest = [
-            max(parent[:room], *states, key=len)
-            for parent, states in zip(node.parents, given, strict=True)
-        ]
-        widest += [max(value, "0.0000", key=len) for value in node.states]
-        self.grid.set_widths(*(text[:LONGEST_HEADER] for text in widest))
-        self.grid.updateGeometries()
-        second_state = len(given) + min(1, len(node.states) - 1)
-        for at in (0, second_state):
-            self.grid.scrollTo(self.grid.model().index(0, at))
+            self.grid.fit_columns(state.network, node, "0.00000")
 
 
 def table_caption(node: Node) -> str:

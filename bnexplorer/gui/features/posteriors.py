@@ -18,6 +18,7 @@ from bnexplorer.workspace.answers import Belief
 
 HEADERS = ("", "", "Prior", "Posterior")
 BAR_COLUMN, LAST_COLUMN = 1, 3
+HINT = "Click a node's title to make it the target. Pin it to keep it."
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,6 @@ class PosteriorsPanel(QWidget):
         self.shell = shell
         self.rows: list[Row] = []
         self.grid = Grid("Posteriors")
-        self.grid.placeholder = "Click a node's title to make it the target. Pin it to keep it."
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setItemDelegateForColumn(BAR_COLUMN, _Bars(self))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -49,7 +49,10 @@ class PosteriorsPanel(QWidget):
         shell.watch(self._refresh, shell.answers.changed, shell.theme_changed)
 
     def _refresh(self) -> None:
-        rows = self.rows = [row for name in self.shell.state.targets for row in self._rows(name)]
+        state = self.shell.state
+        targets = () if state.unfinished else state.targets
+        rows = self.rows = [row for name in targets for row in self._rows(name)]
+        self.grid.placeholder = state.unfinished or HINT
         self.grid.fill(HEADERS, len(rows), lambda r, c: rows[r].cells[c], text_columns=2)
         self.grid.set_widths(None, None, ">99.9 %", "Posterior")
         self.grid.clearSpans()

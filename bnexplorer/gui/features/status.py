@@ -119,13 +119,13 @@ def _report_trouble(shell: Shell) -> None:
     computations, answers = shell.computations, shell.answers
     layout, variables = computations.layout, shell.state.network.variables
     trouble: BNExplorerError | str | None = layout.error or computations.tree.error
-    if not answers.impossible:
+    if not (answers.impossible or shell.state.unfinished):
         trouble = answers.error or trouble
         if not trouble and not answers.pending and len(answers.posteriors) < len(variables):
             trouble = "Cancelled before every posterior was computed."
     if not trouble and layout.question and not layout.pending and layout.result is None:
         trouble = "Cancelled before the network was laid out."
     if trouble:
-        shell.banner.say("trouble", str(trouble), {"Try again": computations.retry}, error=True)
+        shell.banner.say("trouble", str(trouble), {"Try Again": computations.retry}, error=True)
     else:
         shell.banner.dismiss("trouble")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from bnexplorer.gui.canvas.ink import Detail
 from bnexplorer.model import Evidence, Network, Node
 from bnexplorer.model.display import format_log10, format_percent
 from bnexplorer.workspace import commands
@@ -48,6 +49,16 @@ def test_a_ranking_is_saved_as_a_vector_chart(user, tmp_path):
     turn_to(user, "Why?").grid.save(tmp_path / "why.svg")
     svg = (tmp_path / "why.svg").read_text("utf-8")
     assert "X-ray = abnormal" in svg and "<image" not in svg
+    assert f"Effects of the findings: {TARGET} = yes" in svg and "blue raises" in svg
+
+
+def test_the_graph_comes_close_enough_to_show_the_explanation(user):
+    turn_to(user, "Why?")
+    pane = user.shell.canvas.panes[user.shell.canvas.view]
+    pane.look_at(pane.looking_at, 0.15)
+    assert Detail.at(pane.zoom) is Detail.BLOCKS
+    turn_to(user, "Most Probable Explanation")
+    assert Detail.at(pane.zoom) is Detail.FULL
 
 
 def test_a_page_says_what_it_lacks_and_keeps_no_old_numbers(user):

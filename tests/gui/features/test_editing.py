@@ -177,7 +177,25 @@ def test_states_are_added_named_moved_and_deleted(editor):
     assert editor.state.network.states("Smoker") == ("yes", "no")
 
 
-def test_an_unfinished_row_is_marked_kept_and_not_used(editor):
+def test_no_answer_is_shown_while_a_row_is_unfinished(editor):
+    answers = editor.shell.answers
+    before = answers.posteriors["Bronchitis"]
+    editor.choose("Why?")
+    editor.click_title("Smoker")
+    enter(editor, "3", key=Qt.Key.Key_Tab)
+    editor.choose("Resume Computing")
+    assert (answers.posteriors, answers.priors, answers.log10_evidence) == ({}, {}, None)
+    assert not editor.shell.display.posteriors and not editor.shell.banner.messages
+    assert not editor.panel("Evidence").conflict.text().strip()
+    for grid in (editor.panel("Posteriors").grid, editor.panel("Analysis").currentWidget().grid):
+        assert not grid.texts() and "Row 1 in the table of Smoker is unfinished" in grid.placeholder
+    assert editor.panel("Inspector").grid.texts() == [["3", "0.5"]]
+    editor.click(editor.panel("Editor").table.revert)
+    np.testing.assert_allclose(answers.posteriors["Bronchitis"], before)
+    assert editor.panel("Posteriors").grid.texts()
+
+
+def test_an_unfinished_row_is_marked_and_kept(editor):
     before = editor.shell.answers.posteriors["Bronchitis"]
     editor.click_title("Smoker")
     enter(editor, "3", "1", key=Qt.Key.Key_Tab)
@@ -185,7 +203,6 @@ def test_an_unfinished_row_is_marked_kept_and_not_used(editor):
     editor.click_title("Smoker")
     panel = editor.panel("Editor").table
     assert panel.grid.texts() == [["3", "1", "⚠ 4"]]
-    np.testing.assert_array_equal(editor.shell.answers.posteriors["Bronchitis"], before)
     editor.click(panel.normalise)
     assert table(editor, "Smoker") == [[0.75, 0.25]]
     assert editor.shell.answers.posteriors["Bronchitis"][0] > before[0]
@@ -226,3 +243,19 @@ def test_a_large_table_goes_through_the_clipboard(user):
     edit_entry(user.shell, "to", 9_999, 2)
     user.press("Ctrl+V")
     assert table(user, "to") == numbers.tolist()
+
+
+def test_the_parents_stay_in_view_and_cover_no_entry(editor):
+    network = editing.add_node(Network(), "A parent with a long name", list("abcdefgh"))
+    network = editing.add_node(network, "Another", list("abcdefgh"))
+    states = [f"state {at}" for at in range(30)]
+    editor.open(editing.add_node(network, "Child", states, network.variables))
+    for column in (29, 12, 0):
+        edit_entry(editor.shell, "Child", 60, column)
+        editor.settle()
+        grid = editor.panel("Editor").table.grid
+        entry, parents = grid.visualRect(grid.currentIndex()), grid.parents
+        assert parents.width() <= entry.left() < entry.right() <= grid.viewport().width()
+        label = parents.visualRect(grid.model().index(60, 1))
+        assert parents.isVisible() and parents.viewport().rect().contains(label)
+        assert label.top() == entry.top()

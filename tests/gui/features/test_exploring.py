@@ -185,7 +185,7 @@ def test_a_cancelled_answer_says_so_and_can_be_taken_up(user):
     user.shell.answers.lane.cancel()
     user.settle()
     assert not user.shell.display.posteriors
-    user.click(user.message("trouble").buttons["Try again"])
+    user.click(user.message("trouble").buttons["Try Again"])
     assert user.message("trouble") is None
     assert_numbers_match_enumeration(user)
 

@@ -1,6 +1,7 @@
 """The most probable explanation, listed and drawn on the graph."""
 
 from bnexplorer.analysis import MostProbable, explanation
+from bnexplorer.gui.canvas.ink import Detail
 from bnexplorer.gui.page import Page
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell
 from bnexplorer.gui.shell import Shell
@@ -25,12 +26,22 @@ class ExplanationPage(Page[MostProbable]):
         return state.network, state.evidence
 
     def set_in_view(self, in_view: bool) -> None:
+        if in_view and not self.in_view:
+            self._come_close()
         super().set_in_view(in_view)
         self.refresh()
 
     def refresh(self) -> None:
         super().refresh()
         self._draw()
+
+    def _come_close(self) -> None:
+        """From afar the nodes show no states, so there would be nothing to outline."""
+        canvas, state = self.shell.canvas, self.shell.state
+        if state.network.nodes and Detail.at(canvas.panes[canvas.view].zoom) is Detail.BLOCKS:
+            canvas.centre_on(
+                next(iter((*state.targets, *state.evidence, *state.network.variables)))
+            )
 
     def _draw(self) -> None:
         if self.in_view and self.live.result:

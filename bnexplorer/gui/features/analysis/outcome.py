@@ -70,6 +70,10 @@ class OutcomePage(Page[R]):
             return f"{target} is observed. Clear its finding, or choose another target."
         return state.network, state.evidence, target
 
+    def captions(self) -> list[str]:
+        name, *notes = super().captions()
+        return [f"{name}: {self.outcome.target} = {self.outcome.state}", *notes]
+
     def refresh(self) -> None:
         outcome, box = self.outcome, self.states
         self.heading.setText(outcome.target)

@@ -12,6 +12,8 @@ from bnexplorer.gui.widgets import Cell
 from bnexplorer.model.display import format_percent, format_probability
 from bnexplorer.workspace.live import Question
 
+HINT = " Click an entry to edit it."
+
 
 class WhatIfPage(OutcomePage[Sensitivity]):
     def __init__(self, shell: Shell, outcome: Outcome) -> None:
@@ -49,7 +51,7 @@ class WhatIfPage(OutcomePage[Sensitivity]):
 
         self.summary.setText(
             f"Now {format_percent(now)} %. Where it goes if one entry is raised (blue) or "
-            "lowered (orange). Click an entry to edit it."
+            f"lowered (orange) by {self.spread.value():g}.{HINT}"
         )
         columns: list[Column[Entry]] = [
             Column("Entry", _name, lambda e: e.describe().casefold()),
@@ -62,6 +64,9 @@ class WhatIfPage(OutcomePage[Sensitivity]):
             Column("Target's range", _reach, lambda e: e.swing, "<0.1 % to >99.9 %", bars, axis),
         ]
         self.grid.show_items(columns, result.entries)
+
+    def captions(self) -> list[str]:
+        return [caption.removesuffix(HINT) for caption in super().captions()]
 
     def _sheet(self) -> Sheet:
         """Each end of a range in a column of its own."""

@@ -34,7 +34,7 @@ class WhyPage(OutcomePage[Effects]):
         self.summary.setText(
             f"The findings take it from {format_percent(result.prior[at])} % to "
             f"{format_percent(result.posterior[at])} %. "
-            "Each bar is what one finding adds to all the others."
+            "Each bar is what one finding adds to all the others: blue raises it, orange lowers it."
         )
         columns: list[Column[Effect]] = [
             Column(

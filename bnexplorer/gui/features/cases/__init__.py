@@ -35,11 +35,18 @@ def install(shell: Shell) -> None:
     )
     menu = shell.add_menu("Evidence/cases", "&Apply a Case", partial(_fill_menu, shell))
     shell.watch(lambda: menu.setEnabled(bool(shell.state.cases)), shell.workspace.changed)
-    shell.add_action("Evidence/cases", "Co&mpare Cases", dock.reveal, "Ctrl+Shift+K")
+    shell.add_action(
+        "Evidence/cases",
+        "Co&mpare Cases",
+        dock.reveal,
+        "Ctrl+Shift+K",
+        "Where the cases' posteriors differ",
+    )
     shell.add_action(
         "Evidence/cases",
         "&Delete All Cases",
         partial(shell.do, cases.delete_cases),
+        tip="The current findings stay",
         enabled=lambda: shell.state.cases,
     )
     spreadsheets.add_actions(shell)

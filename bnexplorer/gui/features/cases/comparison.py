@@ -65,6 +65,10 @@ class ComparisonPage(Page[CaseComparison]):
         differences = [d for d in result.differences if (d.variable, d.state) not in mirrors]
         self.grid.show_items(columns, differences)
 
+    def captions(self) -> list[str]:
+        key = "Blue is the posterior in each case, and orange the widest gap, in percentage points."
+        return [self.grid.accessibleName(), key, self.summary.text()]
+
     def _case_column(self, at: int, name: str, among: int) -> Column[Difference]:
         accent = self.shell.theme.accent
 

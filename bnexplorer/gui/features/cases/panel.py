@@ -31,7 +31,7 @@ class CasesPanel(QWidget):
         self.grid: Ranking[int] = Ranking("Cases", header=False)
         self.grid.setSelectionMode(Ranking.SelectionMode.NoSelection)
         self.grid.placeholder = "Keep the current findings as a case, or import some."
-        self.keep, self.load = QPushButton("Keep findings…"), QPushButton("Import…")
+        self.keep, self.load = QPushButton("Keep Findings…"), QPushButton("Import…")
         self.comparison = ComparisonPage(shell, self._compared)
         buttons = row(self.keep, self.load, None, self.comparison.scope)
         top, splitter = QWidget(), QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)

@@ -106,6 +106,9 @@ def _take(shell: Shell, sheet: CaseSheet, as_findings: bool) -> None:
 
 
 def _answer(shell: Shell, source: Path | Sequence[Case]) -> None:
+    if shell.state.unfinished:
+        shell.banner.say("refused", shell.state.unfinished, error=True)
+        return
     targets = shell.state.targets
     which = plural(len(targets), "target") if targets else "every variable"
     path = ask_where_to_save(

@@ -27,7 +27,9 @@ def install(shell: Shell) -> None:
             mode.toggle.setChecked(True)
             shell.canvas.panes[View.DAG].look_at(QPointF(), 1)
 
-    shell.add_action("File/new", "&New", start_anew, QKeySequence.StandardKey.New)
+    shell.add_action(
+        "File/new", "&New", start_anew, QKeySequence.StandardKey.New, "Draw a network from nothing"
+    )
     shell.node_menu_opening.connect(
         lambda menu, variable: menu.addAction("Edit Ta&ble", partial(edit_entry, shell, variable))
     )
@@ -41,7 +43,7 @@ def edit_entry(shell: Shell, variable: str, row: int = 0, column: int = 0) -> No
 
 
 def _remind_of_drafts(shell: Shell) -> None:
-    """Wherever the user looks, it shows that some typed rows are not in the posteriors."""
+    """Wherever the user looks, it shows why there are no posteriors."""
 
     def show_first() -> None:
         variable, rows = next(iter(shell.state.drafts.items()))
@@ -49,11 +51,15 @@ def _remind_of_drafts(shell: Shell) -> None:
 
     def on_change(change: Change) -> None:
         count = sum(map(len, change.after.drafts.values()))
-        reminder.setText(f"⚠ {plural(count, 'unfinished row')}, not in use")
+        reminder.setText(f"⚠ {plural(count, 'unfinished row')}")
         reminder.setVisible(count > 0)
 
-    tip = "Rows that do not sum to 1. The posteriors use their last valid numbers."
+    tip = "There are no posteriors until every row sums to 1. Click to go to the first."
     reminder = flat_button("", tip, show_first)
+    shell.watch(
+        lambda: reminder.setStyleSheet(f"QToolButton {{ color: {shell.theme.danger}; }}"),
+        shell.theme_changed,
+    )
     shell.canvas.add_tool(reminder)
     reminder.hide()
     shell.workspace.changed.connect(on_change)

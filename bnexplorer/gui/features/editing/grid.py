@@ -1,6 +1,5 @@
 """A conditional probability table that is edited like a spreadsheet."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,6 +7,7 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
 
 from bnexplorer.formats.sheets import Entry, Sheet
+from bnexplorer.gui.conditional import ConditionalGrid, condition
 from bnexplorer.gui.features.editing.edits import InlineField, apply, begins_number
 from bnexplorer.gui.sharing import passing_menu
 from bnexplorer.gui.shell import Shell
@@ -24,10 +24,9 @@ Keys = QKeySequence.StandardKey
 _LONG_PASTE = 100_000
 """Characters. More than this are read in the background."""
 _DIGITS = 6
-_LONGEST_HEADER = 16
 
 
-class TableGrid(Grid):
+class TableGrid(ConditionalGrid):
     """A column for each parent, then one for each state, then the row's sum."""
 
     def __init__(self, shell: Shell) -> None:
@@ -42,7 +41,6 @@ class TableGrid(Grid):
         self.setSelectionMode(Grid.SelectionMode.ContiguousSelection)
         self.setShowGrid(True)
         self.doubleClicked.connect(lambda _: self.begin_typing())
-        self.selectionModel().currentChanged.connect(lambda *_: self._name_entry())
         self.field.left_by.connect(self._move_on)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
             bar.valueChanged.connect(lambda _: self.field.finish())
@@ -57,36 +55,32 @@ class TableGrid(Grid):
             return
         node, drafts = state.network.node(variable), state.drafts.get(variable, {})
         given = [state.network.states(parent) for parent in node.parents]
-        strides = [math.prod(map(len, given[at + 1 :])) for at in range(len(given))]
+        row_given = partial(state.network.given, variable)
         labels, states = self._labels, self._states = len(given), len(node.states)
         faulty = mix(theme.surface, theme.danger, 0.14)
 
-        def labels_of(row: int) -> list[str]:
-            return [
-                names[row // step % len(names)] for names, step in zip(given, strides, strict=True)
-            ]
-
         def cell(row: int, column: int) -> Cell:
             if column < labels:
-                return Cell(labels_of(row)[column], theme.muted, theme.window)
+                return Cell(row_given(row)[node.parents[column]], theme.muted, theme.window)
             entries = tables.typed_row(state, variable, row)
             if column == labels + states:
                 total = f"{sum(entries):.{_DIGITS + 1}g}"
                 if row in drafts:
                     return Cell(
-                        f"⚠ {total}", theme.danger, faulty, True, "Not in use until it is 1"
+                        f"⚠ {total}", theme.danger, faulty, True, "No posteriors until it is 1"
                     )
                 return Cell(total, theme.muted, theme.window)
             entry = entries[column - labels]
             text, tip = format_probability(entry, _DIGITS), repr(entry)
             if row in drafts:
-                tip += f"\nThe posteriors use {node.table[row, column - labels]:g}"
+                tip += f"\nIt was {node.table[row, column - labels]:g}"
+            tip += condition(row_given(row))
             return Cell(text, background=faulty if row in drafts else "", tip=tip)
 
         def sheet() -> Sheet:
             rows = range(len(node.table))
             lines: list[list[Entry]] = [
-                [*labels_of(row), *tables.typed_row(state, variable, row)] for row in rows
+                [*row_given(row).values(), *tables.typed_row(state, variable, row)] for row in rows
             ]
             return Sheet((*node.parents, *node.states), lines, labels)
 
@@ -94,10 +88,7 @@ class TableGrid(Grid):
         self.fill((*node.parents, *node.states, "Sum"), len(node.table), cell, labels)
         if (shape := (variable, node.parents, given, node.states)) != self._shape:
             self._shape = shape
-            pairs = zip(node.parents, given, strict=True)
-            widest = [max(parent, *names, key=len) for parent, names in pairs]
-            widest += [max(name, "0.0000000", key=len) for name in (*node.states, "")]
-            self.set_widths(*(text[:_LONGEST_HEADER] + "0" for text in widest))
+            self.fit_columns(state.network, node, "0.00000000", "Sum")
             self._put_cursor(0, 0)
 
     def go_to(self, row: int, column: int) -> None:
@@ -149,14 +140,6 @@ class TableGrid(Grid):
     def _copy(self, rows: range, columns: range) -> None:
         text = pasting.copy(self._shell.state, self._variable, rows, columns, _decimal_mark())
         QGuiApplication.clipboard().setText(text)
-
-    def _name_entry(self) -> None:
-        """In the status bar, once the parents' columns have scrolled out of view."""
-        if self._labels and self.hasFocus() and self.horizontalScrollBar().value():
-            model, (row, _) = self.model(), self._cursor()
-            parents = self._shell.state.network.node(self._variable).parents
-            given = (f"{name} = {model.index(row, at).data()}" for at, name in enumerate(parents))
-            self._shell.notify(f"Given {', '.join(given)}")
 
     def _meaning(self, event: QKeyEvent) -> Callable[[], None] | None:
         key, text = event.key(), event.text()

@@ -50,19 +50,30 @@ class EditMode:
         self.toggle = shell.add_toggle(
             place, "&Edit Network", self._switch, "Ctrl+Shift+E", "Draw nodes and arcs"
         )
-        self._add = shell.add_action(place, "Add &Node", self._add_node_in_view, "Ctrl+Shift+N")
+        self._add = shell.add_action(
+            place,
+            "Add &Node",
+            self._add_node_in_view,
+            "Ctrl+Shift+N",
+            "Add a variable with two states",
+        )
 
-        def for_one(text: str, act: Callable[[str], None], shortcut: str) -> None:
+        def for_one(text: str, act: Callable[[str], None], shortcut: str, tip: str) -> None:
             def trigger() -> None:
                 self.toggle.setChecked(True)
                 act(shell.workspace.selection[0])
 
             shell.add_action(
-                place, text, trigger, shortcut, enabled=lambda: len(shell.workspace.selection) == 1
+                place, text, trigger, shortcut, tip, lambda: len(shell.workspace.selection) == 1
             )
 
-        for_one("Re&name Node", self._rename, "F2")
-        for_one("Add a &Parent…", self._ask_for_parent, "Ctrl+Shift+P")
+        for_one("Rena&me Node", self._rename, "F2", "Findings and cases follow the new name")
+        for_one(
+            "&Add a Parent…",
+            self._ask_for_parent,
+            "Ctrl+Shift+P",
+            "Add an arc to the selected node",
+        )
 
     def _make_bar(self) -> QFrame:
         shell = self._shell
