@@ -1,8 +1,10 @@
 """Starting the window."""
 
 import sys
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
+from types import TracebackType
 
 from platformdirs import user_state_path
 from PySide6.QtCore import QEventLoop, QSettings, Qt
@@ -33,6 +35,7 @@ def run(path: Path | None = None) -> int:
     app.setDesktopFileName("bnexplorer")
     app.setWindowIcon(QIcon(str(files("bnexplorer.resources") / "bnexplorer.svg")))
     shell = build_shell(QSettings("bnexplorer", "window"))
+    sys.excepthook = partial(report_failure, shell)
     Recovery(shell, user_state_path("bnexplorer", appauthor=False) / "recovery")
     window, room = shell.window, shell.window.screen().availableSize()
     if window.width() > room.width() or window.height() > room.height():
@@ -46,6 +49,16 @@ def run(path: Path | None = None) -> int:
     shell.computations.warm_up()
     collect_rarely()
     return app.exec()
+
+
+def report_failure(
+    shell: Shell, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Qt carries on after an exception in a slot, and only a terminal would hear of it."""
+    sys.__excepthook__(kind, error, trace)
+    cause = "Memory ran out" if isinstance(error, MemoryError) else f"There was a fault, {error!r}"
+    text = f"{cause}, so the last step was not finished. Your work is still here: do save it."
+    shell.loop.post(partial(shell.banner.say, "failure", text, error=True))
 
 
 def wait_until_settled(shell: Shell) -> None:

@@ -36,6 +36,7 @@ class User:
 
     def leave(self):
         self.shell.guards.clear()
+        self.shell.closing_guards.clear()
         self.window.close()
         self.shell.settings.sync()
         self.window.deleteLater()

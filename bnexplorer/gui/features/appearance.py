@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from bnexplorer.gui import theme as themes
 from bnexplorer.gui.shell import Shell
+from bnexplorer.inference.collector import collector_paused
 
 CHOICES = {
     "system": "Follow the &System",
@@ -31,7 +32,8 @@ def wear(shell: Shell, theme: themes.Theme) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     shell.theme = theme
-    themes.apply(app, theme)
+    with collector_paused():  # Qt goes through a list of all widgets, and crashes if one is freed.
+        themes.apply(app, theme)
     shell.theme_changed.emit(theme)
 
 
