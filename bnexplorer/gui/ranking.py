@@ -26,6 +26,7 @@ PERCENT = ">99.9 %"
 
 _INSET = 6
 _CHART_ROWS, _CHART_WIDTH, _CHART_SCALE = 15, 720, 3
+_TALL_CHART_WIDTH = 1080
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,8 @@ class Ranking(Grid, Generic[T]):
         page.setBackgroundRole(QPalette.ColorRole.Base)
         page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         page.setLayout(widgets.column(heading, key, chart, margin=10))
-        page.setFixedSize(_CHART_WIDTH, page.heightForWidth(_CHART_WIDTH))
+        width = _TALL_CHART_WIDTH if self.tall else _CHART_WIDTH  # For the rows' second lines.
+        page.setFixedSize(width, page.heightForWidth(width))
         page.show()
         try:
             save_widget(page, path, scale=_CHART_SCALE if path.suffix.lower() == ".png" else None)

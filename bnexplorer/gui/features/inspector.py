@@ -85,7 +85,8 @@ class InspectorPanel(QWidget):
         self.grid.fill((*node.parents, *node.states), len(node.table), cell, labels)
         if node is not self._node:
             self._node = node
-            self.grid.fit_columns(state.network, node, "0.00000")
+            small = ((node.table > 0) & (node.table < 0.01)).any()
+            self.grid.fit_columns(state.network, node, "0.00000000" if small else "0.00000")
 
 
 def table_caption(node: Node) -> str:

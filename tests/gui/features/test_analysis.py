@@ -167,3 +167,13 @@ def test_all_posteriors_sort_filter_and_follow_the_evidence(user):
     panel.filter.setText("bronch")
     user.click_cell(panel.grid, 1)
     assert len(panel.grid.texts()) == 2 and user.state.target == "Bronchitis"
+
+
+@pytest.mark.parametrize("entry", [0.0001234, 1.234e-15])
+def test_a_small_entry_is_not_cut_short(user, entry):
+    user.open(Network([Node("Fault", ["yes", "no"], [], [[entry, 1 - entry]])]))
+    user.click_title("Fault")
+    tornado = turn_to(user, "What If a Number Is Wrong?").grid
+    for grid, column in ((tornado, 1), (user.panel("Inspector").grid, 0)):
+        needed = grid.fontMetrics().horizontalAdvance(grid.texts()[0][column]) + 12
+        assert grid.columnWidth(column) >= needed

@@ -59,7 +59,7 @@ class WhatIfPage(OutcomePage[Sensitivity]):
                 "Value",
                 lambda e: Cell(format_probability(e.value, 3), theme.muted, value=e.value),
                 lambda e: e.value,
-                "0.0000",
+                "0.0000000",
             ),
             Column("Target's range", _reach, lambda e: e.swing, "<0.1 % to >99.9 %", bars, axis),
         ]
