@@ -11,6 +11,10 @@ from bnexplorer.gui.canvas.edges import Boxes
 from bnexplorer.gui.canvas.ink import Ink, tone
 from bnexplorer.gui.theme import mix
 
+_SPECK_ZOOM = 0.035
+_SPECK = np.array([(x / 8, y / 4) for x in (1, 3, 5, 7) for y in (1, 3)])
+"""A box of a few pixels is these points in it, which Qt takes as an array and draws at once."""
+
 
 def overlapping(boxes: Boxes, area: QRectF) -> NDArray[np.bool_]:
     left, top, right, bottom = boxes.T
@@ -34,7 +38,11 @@ def paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
         return list(starmap(QRectF, np.hstack([boxes[:, :2] + inset, sizes - 2 * inset]).tolist()))
 
     look = tone(ink.theme, role)
-    if role.pruned:
+    if ink.zoom < _SPECK_ZOOM and role >= Role.KEPT:
+        points = boxes[:, None, :2] + _SPECK * (boxes[:, None, 2:] - boxes[:, None, :2])
+        colour = mix(ink.theme.canvas, look.outline, 0.5) if role.pruned else look.bar
+        ink.use(None, colour).drawPointsNp(*np.ascontiguousarray(points.reshape(-1, 2).T))
+    elif role.pruned:
         ink.use(look.fill, mix(ink.theme.canvas, look.outline, 0.7)).drawRects(rects())
         if role is Role.SEPARATED:
             ink.use(look.outline).drawRects(rects(0.35, 0.3))

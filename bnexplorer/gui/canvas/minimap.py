@@ -49,7 +49,7 @@ class Minimap(QWidget):
             self._picture = self._draw()
         with QPainter(self) as painter:
             ink = Ink(painter, theme)
-            ink.box(frame, theme.surface, theme.border)
+            ink.box(frame, theme.surface, theme.edge)
             painter.setOpacity(0.55)
             painter.drawPixmap(0, 0, self._picture)
             painter.setOpacity(1)

@@ -13,6 +13,7 @@ ZOOM_STEP = 1.25
 _MOST_ZOOM = 4.0
 _MOST_FITTED_ZOOM = 1.35
 _READING_ZOOM = 0.85
+_NAMING_ZOOM = 0.4
 _MARGIN = 22
 _LIFT = 12
 """A fitted scene lies this far above the middle, clear of a banner."""
@@ -108,6 +109,14 @@ class Viewport(QWidget):
             rect = self.scene.rects[min(boxes)]
             if not (self.fitted and Detail.at(self.zoom) is Detail.FULL):
                 self.look_at(rect.center(), max(self.zoom, _READING_ZOOM))
+
+    def approach(self, variable: str) -> None:
+        """If no names show, zoom in about a variable until they do."""
+        if self.scene and Detail.at(self.zoom) is Detail.BLOCKS:
+            for box in sorted(self.scene.boxes_of([variable]))[:1]:
+                about = self.to_widget().map(self.scene.rects[box].center())
+                self.zoom_by(_NAMING_ZOOM / self.zoom, about)
+                self.pan((QRectF(self.rect()).center() - about) / 4)
 
     def reveal(self, boxes: set[int]) -> None:
         """Pan, if need be, until one of these boxes is in view."""

@@ -303,13 +303,14 @@ class GraphViews(QWidget):
             self._figure = replace(figure, tree_layout=figure.tree_layout.moved(cliques))
         elif isinstance(scene, NetworkScene):
             moved = {scene.names[box]: scene.centre(box) for box in boxes}
+            self._outdated.update(_CARD_VIEWS)
             if self._focus is not None:
                 self._focus = self._focus.moved(moved)
             elif figure.layout:
                 self._last_layout = figure.layout.moved(moved)
                 self._figure = replace(figure, layout=self._last_layout)
                 self.nodes_moved.emit(moved)
-            self._rebuild(_CARD_VIEWS)
+            self._refresh()
 
     def _offer_states(self, variable: str, at: QPoint) -> None:
         if not self.offers_states:

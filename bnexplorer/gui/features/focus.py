@@ -68,10 +68,10 @@ class Focus(QFrame):
         shell.add_action(
             "View/focus",
             "Focus on the Neigh&bourhood",
-            lambda: self.enter(workspace.selection),
+            lambda: self.enter(workspace.selection or shell.state.targets),
             "Ctrl+B",
             "Only the selected variables, their parents, children and children's other parents",
-            enabled=lambda: workspace.selection,
+            enabled=lambda: workspace.selection or shell.state.targets,
         )
         relevant = shell.add_action(
             "View/focus",
@@ -115,7 +115,7 @@ class Focus(QFrame):
         if not self._on:
             return
         state = change.after
-        if change.opened or not (part := self._part(state)):
+        if change.touches("positions") or not (part := self._part(state)):
             self.leave()
         elif change.touches("target") and state.target and state.target not in part:
             self.enter([state.target])  # It was found by name, and should be seen.
@@ -127,12 +127,14 @@ class Focus(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        live = self._live
+        live, canvas = self._live, self._shell.canvas
+        self.setVisible(self._on)
         # The last focus stays up until the next is laid out.
         if not live.pending and live.result is not self._shown:
             self._shown = live.result
-            self._shell.canvas.set_focus(live.result)
-        self.setVisible(self._on)
+            canvas.set_focus(live.result)
+            if live.result:
+                canvas.panes[canvas.view].approach((self._around or self._shell.state.targets)[-1])
         self._leave.setEnabled(self._on)
         if self._on:
             self.text.setText(self._describe())

@@ -53,6 +53,7 @@ KEYS: Sections = {
         "Space": "Play or pause",
         "Home, End": "The first or the last step",
         "T, F": "Show the tables, or follow each step",
+        "N, M": "Choose a name or a message, as a click would",
         "Esc": "Close the walk",
     },
 }

@@ -9,6 +9,8 @@ from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.graphs.layout import layout_network, layout_tree
 from bnexplorer.graphs.relevance import relevance
 from bnexplorer.gui.canvas import Display, Emphasis, GraphViews, View
+from bnexplorer.gui.canvas.display import Role
+from bnexplorer.gui.canvas.ink import tone
 from bnexplorer.gui.canvas.landmarks import landmarks
 from bnexplorer.gui.canvas.node import Card
 from bnexplorer.model import Evidence, Network, Node, TooLarge
@@ -242,6 +244,13 @@ def test_focus_shows_a_part_and_leaves_the_layout_alone(qtbot, views):
     views.set_focus(None)
     assert views.figure().layout == layout
     assert not moves
+
+
+def test_nodes_of_a_few_pixels_are_still_drawn(views):
+    pane = views.panes[View.DAG]
+    pane.look_at(pane.scene.rects[0].center(), 0.03)
+    centre = pane.to_widget().map(pane.scene.rects[0].center()).toPoint()
+    assert pane.grab().toImage().pixelColor(centre).name() == tone(pane.theme, Role.KEPT).bar
 
 
 def test_from_afar_name_tags_mark_what_matters_and_never_overlap(views):

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from bnexplorer.gui.canvas import View
+from bnexplorer.gui.canvas.ink import Detail
 from bnexplorer.gui.features.focus import Focus
 from bnexplorer.gui.features.view import current_view
 from bnexplorer.model import Network, Node
@@ -76,6 +77,14 @@ def test_a_target_outside_the_focus_takes_the_focus_with_it(user):
     user.shell.ask_about("x6")
     user.settle()
     assert shown(user) == ["x5", "x6"]
+
+
+def test_a_large_focus_opens_near_enough_to_read_its_target(user):
+    user.open(chain(400))
+    user.shell.ask_about("x390")
+    user.choose("Focus on the Relevant Part")
+    assert len(shown(user)) == 391 and "x390" in user.shell.canvas.visible_variables()
+    assert Detail.at(user.shell.canvas.panes[View.DAG].zoom) > Detail.BLOCKS
 
 
 def test_editing_and_another_network_end_the_focus(user):

@@ -12,6 +12,8 @@ from bnexplorer.workspace.playback import Playback
 
 SPEEDS = 0.5, 1, 2, 4, 16
 _STEP_MS = 2400
+_LAST = 2**31 - 1
+"""Past the end of any walk, whose length is not known while it is being prepared."""
 _ICON_PIXELS = 96
 _CHEVRON = (9, 6), (15, 12), (9, 18), (7.5, 16.5), (12, 12), (7.5, 7.5)
 _SKIP = ((6, 6), (15, 12), (6, 18)), ((16, 6), (18, 6), (18, 18), (16, 18))
@@ -46,7 +48,7 @@ class Transport(QWidget):
         )
         self.later = self._button("skip-next", "Next part", self._on_a_part, "Ctrl+Right")
         self.bind("Home", lambda: self._jump(0))
-        self.bind("End", lambda: self._jump(self.scrubber.maximum()))
+        self.bind("End", lambda: self._jump(_LAST))
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName("Step")
         self.scrubber.valueChanged.connect(self._jump)
@@ -130,7 +132,7 @@ class Transport(QWidget):
 
     def _on_a_part(self) -> None:
         later = (s for s in self._starts() if s > self._playback.step)
-        self._jump(min(later, default=self.scrubber.maximum()))
+        self._jump(min(later, default=_LAST if self._playback.slide else self._playback.step))
 
 
 def _icon(name: str, colour: str) -> QIcon:
