@@ -32,8 +32,10 @@ class SideBySide(Walk):
             frames.append(frame)
             captions += [c._replace(heading=f"{name}: {c.heading}") for c in frame.captions]
             labelled = [term._replace(name=f"{name}: {term.name}") for term in terms]
-            made += labelled[:1]
-            taken += labelled[1:]
+            # An engine that has ended leaves the first place to the one still at work.
+            leading = i < len(walk.steps) or i == len(self.steps) - 1
+            made += labelled[:leading]
+            taken += labelled[leading:]
             costs = frame.operations, walk.steps[-1]().frame.operations
             refused = isinstance(walk, Notice)
             rows.append((name, "", "too large") if refused else (name, *map(format_count, costs)))

@@ -12,7 +12,7 @@ from bnexplorer.model.display import format_bytes, plural
 _MOST_NAMES = 6
 _MOST_TERMS = 6
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_UNBROKEN = str.maketrans({" ": "&nbsp;", "-": "-\N{WORD JOINER}", "|": "|\N{WORD JOINER}"})
+_UNBROKEN = str.maketrans({" ": "&nbsp;"} | {sign: f"{sign}\N{WORD JOINER}" for sign in "-|]"})
 
 
 class Term(NamedTuple):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from bnexplorer.experiments.generator import Recipe, generate
 from bnexplorer.gui.features.teach import Teaching, saving
 from bnexplorer.model import Evidence
 from bnexplorer.model.display import format_percent
@@ -262,6 +263,28 @@ def test_during_a_walk_the_picture_saved_or_copied_is_the_step(lecturer, tmp_pat
     lecturer.user.choose("Copy Picture")
     assert QApplication.clipboard().image().size().toTuple() != (2560, 1440)
     QApplication.clipboard().clear()
+
+
+def test_with_follow_off_a_saved_step_has_the_whole_graph(lecturer, tmp_path):
+    network = generate(Recipe(variables=60, mean_parents=1, mean_states=2, seed=1))
+    lecturer.user.open(network)
+    lecturer.press("F8")
+    lecturer.playback.go("Triangulate")
+    lecturer.wait()
+    shapes = []
+    for name in ("followed.svg", "whole.svg"):
+        lecturer.user.answer_dialogs(pick_file(tmp_path / name))
+        lecturer.user.choose("Save Step")
+        shapes.append((tmp_path / name).read_text("utf-8").count("<path"))
+        lecturer.click(lecturer.player.follow)
+    assert shapes[0] < shapes[1]
+
+
+def test_side_by_side_shows_the_table_of_the_engine_still_at_work(lecturer):
+    lecturer.press("Shift+F9")
+    lecturer.press("End")
+    lecturer.press("Left")
+    assert lecturer.player.tables.names.texts()[0][0] == "CTP: g(Lung cancer)"
 
 
 def test_a_walk_too_long_for_a_gif_still_makes_a_pdf(lecturer, tmp_path, monkeypatch):

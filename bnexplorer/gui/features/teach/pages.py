@@ -38,7 +38,7 @@ def draw_page(setting: Setting, slide: Slide, numbers: Numbers | None, theme: Th
         left = _STAGE.left()
         for scene, share in zip(scenes, SHARES if len(scenes) > 1 else [100], strict=True):
             area = QRectF(left, _STAGE.top(), _STAGE.width() * share / 100, _STAGE.height())
-            _paint_scene(painter, theme, scene, area)
+            _paint_scene(painter, theme, scene, area, setting.follows)
             left = area.right()
         ink, room = Ink(painter, theme, controls=False), QRectF(_TABLES)
         if frame.tally:
@@ -69,8 +69,8 @@ def encode_gif(drawings: Iterable[Drawing]) -> bytes:
     return data.getvalue()
 
 
-def _paint_scene(painter: QPainter, theme: Theme, scene: Step, area: QRectF) -> None:
-    centre, zoom = camera(scene, area.size())
+def _paint_scene(painter: QPainter, theme: Theme, scene: Step, area: QRectF, follows: bool) -> None:
+    centre, zoom = camera(scene, area.size(), follows)
     seen = QRectF(area.topLeft(), area.size() / zoom)
     seen.moveCenter(centre)
     painter.save()

@@ -93,7 +93,9 @@ class Player(QWidget):
         if tree and self._dragged and self._dragged[0] is tree[0]:
             tree = self._dragged
         current = tree is not None and query is not None and tree[0] is query.tree
-        return Setting(state.network, display, layout, tree if current else None)
+        return Setting(
+            state.network, display, layout, tree if current else None, self.follow.isChecked()
+        )
 
     def refresh(self) -> None:
         playback, state = self._playback, self._shell.state

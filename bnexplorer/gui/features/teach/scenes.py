@@ -199,6 +199,8 @@ class Setting:
     display: Display
     layout: Layout[str] | None
     tree: tuple[CliqueTree, Layout[int]] | None
+    follows: bool
+    """Whether a graph too large to read whole is shown around what each step is about."""
 
     def scene(self, picture: Picture) -> Step | None:
         """None while the layout that it needs is missing."""
@@ -208,7 +210,7 @@ class Setting:
         return NetworkStep(self.network, layout, self.display, picture) if layout else None
 
 
-def camera(scene: Step, room: QSizeF) -> tuple[QPointF, float]:
+def camera(scene: Step, room: QSizeF, follows: bool = True) -> tuple[QPointF, float]:
     """The centre and zoom that show all of a scene if it can be read, or else its focus."""
 
     def zoom_for(area: QRectF) -> float:
@@ -218,7 +220,7 @@ def camera(scene: Step, room: QSizeF) -> tuple[QPointF, float]:
     whole, part = scene.bounds(), QRectF()
     for box in scene.focus():
         part |= scene.rects[box]
-    if zoom_for(whole) >= _LEGIBLE_ZOOM or part.isNull():
+    if zoom_for(whole) >= _LEGIBLE_ZOOM or part.isNull() or not follows:
         return whole.center(), zoom_for(whole)
     zoom = min(zoom_for(part), _CLOSE_ZOOM)
     half = room / (2 * zoom) - QSizeF(_MARGIN, _MARGIN) / zoom
