@@ -31,8 +31,9 @@ def moral_graph(network: Network) -> Graph:
     return interaction_graph(families(network))
 
 
-def marriages(network: Network) -> list[tuple[int, int]]:
-    """The edges of the moral graph that are not arcs."""
+def marriages(network: Network, children: Iterable[int] | None = None) -> list[tuple[int, int]]:
+    """The edges of the moral graph that are not arcs; or just those due to these children."""
     parents = network.parents
-    couples = {pair for family in parents for pair in combinations(sorted(family), 2)}
+    wedded = parents if children is None else [parents[child] for child in children]
+    couples = {pair for family in wedded for pair in combinations(sorted(family), 2)}
     return sorted((a, b) for a, b in couples if a not in parents[b] and b not in parents[a])

@@ -23,7 +23,7 @@ _Button = QDialogButtonBox.StandardButton
 POINTS_SHOWN = 8
 
 
-def last_folder(shell: Shell) -> Path:
+def _last_folder(shell: Shell) -> Path:
     return Path(str(shell.settings.value("folder", "")) or Path.cwd())
 
 
@@ -37,7 +37,7 @@ def ask_what_to_open(shell: Shell, title: str, kind: str, extensions: Iterable[s
     name, _ = QFileDialog.getOpenFileName(
         shell.window,
         title,
-        str(last_folder(shell)),
+        str(_last_folder(shell)),
         f"{kind} ({patterns});;All files (*)",
         options=QFileDialog.Option.HideNameFilterDetails,
     )
@@ -53,7 +53,7 @@ def ask_where_to_save(
     """Ask for a file of one of the `kinds`, which map a name to an extension such as ".png"."""
     stem = shell.workspace.title.removesuffix(".gz")
     stem = Path(stem).stem if shell.workspace.path else stem
-    path = ask_for_file(shell.window, title, kinds, stem + ending, str(last_folder(shell)))
+    path = ask_for_file(shell.window, title, kinds, stem + ending, str(_last_folder(shell)))
     if path:
         remember_folder(shell, path)
     return path

@@ -26,7 +26,7 @@ class Page(QWidget, Generic[R]):
 
     def __init__(self, shell: Shell, name: str, *, tall: bool = False) -> None:
         super().__init__()
-        self.shell = shell
+        self.shell, self.locate = shell, shell.locate
         self.in_view = False
         self.summary = label(role="muted", wrap=True)
         self.grid: Ranking[Any] = Ranking(name, tall=tall)
@@ -81,12 +81,6 @@ class Page(QWidget, Generic[R]):
         else:
             self.present(live.result)
         self.summary.setVisible(bool(self.summary.text()))
-
-    def locate(self, variable: str) -> None:
-        """Show a variable in the graph, leaving the target as it is."""
-        if variable in self.shell.state.network:
-            self.shell.workspace.select([variable])
-            self.shell.canvas.centre_on(variable)
 
     def _question(self) -> Question | str:
         return self.shell.state.unfinished or self.ask()

@@ -97,6 +97,12 @@ class Shell:
             self.canvas.centre_on(variable)  # First, so that its neighbours are answered first.
         self.do(commands.set_target, variable)
 
+    def locate(self, variable: str) -> None:
+        """Show a variable in the graph, leaving the target as it is."""
+        if variable in self.state.network:
+            self.workspace.select([variable])
+            self.canvas.centre_on(variable)
+
     def may_discard(self) -> bool:
         self.interrupting.emit()
         return all(guard() for guard in self.guards)

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from html import escape
 from itertools import accumulate, chain
 
-from bnexplorer.graphs.moral import interaction_graph
+from bnexplorer.graphs.moral import interaction_graph, marriages
 from bnexplorer.graphs.ordering import Heuristic
 from bnexplorer.graphs.relevance import relevance
 from bnexplorer.inference.factor import Factor
@@ -16,7 +16,7 @@ from bnexplorer.model import Evidence, Network, TooLarge
 from bnexplorer.model.display import format_count, plural
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.teaching.frames import Caption, Frame, Listing, NetworkPicture
-from bnexplorer.teaching.graphs import couples, fill_in_by_step
+from bnexplorer.teaching.graphs import fill_in_by_step
 from bnexplorer.teaching.notation import Notation, Term, listed, product_of, subscript
 from bnexplorer.teaching.walk import Moment, Walk, informed
 
@@ -46,7 +46,7 @@ class Eliminating(Walk):
             barren=found.barren,
             separated=found.separated,
             faded=found.barren | found.separated | found.idle_findings,
-            marriages=self._edges(couples(network, (f.variable for f in plan.factors))),
+            marriages=self._edges(marriages(network, (f.variable for f in plan.factors))),
         )
         self._add("The factors", self._factors)
         self._add("Instantiate", self._instantiate)

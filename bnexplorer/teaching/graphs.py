@@ -1,7 +1,6 @@
 """What the walks point out in a graph, and the engines have no need to know."""
 
 from collections.abc import Collection, Iterable
-from itertools import combinations
 
 from bnexplorer.graphs.moral import Graph
 from bnexplorer.graphs.ordering import Ordering
@@ -9,13 +8,6 @@ from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.model import Network
 
 Pair = tuple[int, int]
-
-
-def couples(network: Network, children: Iterable[int]) -> list[Pair]:
-    """The marriages that these children bring about."""
-    parents = network.parents
-    pairs = {pair for child in children for pair in combinations(sorted(parents[child]), 2)}
-    return sorted((a, b) for a, b in pairs if a not in parents[b] and b not in parents[a])
 
 
 def fill_in_by_step(graph: Graph, ordering: Ordering) -> list[list[Pair]]:

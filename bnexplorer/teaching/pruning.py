@@ -5,12 +5,13 @@ from functools import partial
 from html import escape
 from itertools import chain, pairwise
 
+from bnexplorer.graphs.moral import marriages
 from bnexplorer.graphs.relevance import ancestral_set, relevance
 from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import Evidence, Network, TooLarge
 from bnexplorer.model.display import plural
 from bnexplorer.teaching.frames import Caption, Frame, NetworkPicture
-from bnexplorer.teaching.graphs import active_trails, barren_waves, couples
+from bnexplorer.teaching.graphs import active_trails, barren_waves
 from bnexplorer.teaching.notation import Notation, Term, arguments, listed, product_of
 from bnexplorer.teaching.walk import Moment, Walk, informed
 
@@ -32,13 +33,13 @@ class Pruning(Walk):
         self._found = found = relevance(network, target, evidence)
         self._ancestral = ancestral_set(network, self._findings.informed | {self._x})
         self._waves = barren_waves(network, set(map(network.index, found.barren)))
-        self._children = [v for v in sorted(self._ancestral) if couples(network, [v])]
+        self._children = [v for v in sorted(self._ancestral) if marriages(network, [v])]
 
         self._sparse = NetworkPicture(barren=found.barren, faded=found.barren)
-        marriages = self._edges(couples(network, self._children))
-        self._moral = replace(self._sparse, directed=False, marriages=marriages)
+        married = self._edges(marriages(network, self._children))
+        self._moral = replace(self._sparse, directed=False, marriages=married)
         arcs = [(parent, node.name) for node in network.nodes for parent in node.parents]
-        cut = frozenset(e for e in (*arcs, *marriages) if not found.observed.isdisjoint(e))
+        cut = frozenset(e for e in (*arcs, *married) if not found.observed.isdisjoint(e))
         self._cut = replace(self._moral, cut_edges=cut)
         self._pruned = replace(
             self._sparse,
@@ -94,7 +95,7 @@ class Pruning(Walk):
 
     def _marry(self, child: int) -> Moment:
         family = self._named([child, *self.network.parents[child]])
-        so_far = couples(self.network, [v for v in self._children if v <= child])
+        so_far = marriages(self.network, [v for v in self._children if v <= child])
         parents = listed(self._notation.names(self.network.parents[child]))
         sentence = f"{parents} share the table of {self.network.variables[child]}, so they marry."
         picture = replace(self._sparse, lit=family, focus=family, marriages=self._edges(so_far))

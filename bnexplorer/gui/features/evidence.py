@@ -104,9 +104,8 @@ class EvidencePanel(QWidget):
         variable = self._variables[row]
         if column == CLEAR_COLUMN:
             self._shell.do(commands.clear_finding, variable)
-        elif variable in self._shell.state.network:
-            self._shell.workspace.select([variable])
-            self._shell.canvas.centre_on(variable)
+        else:
+            self._shell.locate(variable)
 
 
 def install(shell: Shell) -> None:

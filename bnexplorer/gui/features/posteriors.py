@@ -91,9 +91,8 @@ class PosteriorsPanel(QWidget):
         row = self.rows[at]
         if row.state is None and column == LAST_COLUMN:
             self.shell.do(commands.toggle_pin, row.variable)
-        elif row.variable in self.shell.state.network:
-            self.shell.workspace.select([row.variable])
-            self.shell.canvas.centre_on(row.variable)
+        else:
+            self.shell.locate(row.variable)
 
     def _open_menu(self, point: QPoint) -> None:
         if self.rows:

@@ -7,10 +7,9 @@ from textwrap import shorten
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
 from bnexplorer.analysis import CaseSheet, parse_cases, read_cases
-from bnexplorer.gui.dialogs import ask_where_to_save, confirm, last_folder, remember_folder, tell
+from bnexplorer.gui.dialogs import ask_what_to_open, ask_where_to_save, confirm, tell
 from bnexplorer.gui.shell import Shell
 from bnexplorer.model import Case
 from bnexplorer.model.display import plural
@@ -153,8 +152,4 @@ def _retire_notes(shell: Shell) -> None:
 
 
 def _choose_file(shell: Shell, title: str) -> Path | None:
-    kinds = "Spreadsheets (*.csv *.tsv *.txt);;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(shell.window, title, str(last_folder(shell)), kinds)
-    if name:
-        remember_folder(shell, Path(name))
-    return Path(name) if name else None
+    return ask_what_to_open(shell, title, "Spreadsheets", (".csv", ".tsv", ".txt"))

@@ -21,9 +21,7 @@ def install(shell: Shell) -> None:
     mode = EditMode(shell, dock)
 
     def start_anew() -> None:
-        if shell.may_discard():
-            shell.banner.clear()
-            shell.workspace.open(State(), "Untitled")
+        if shell.start_work(State(), "Untitled"):
             mode.toggle.setChecked(True)
             shell.canvas.panes[View.DAG].look_at(QPointF(), 1)
 

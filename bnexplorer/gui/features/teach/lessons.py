@@ -42,9 +42,7 @@ class LessonBar(QFrame):
         shell = self._shell
 
         def begin(state: State) -> None:
-            if shell.may_discard():
-                shell.banner.clear()
-                shell.workspace.open(state, state.network.name)
+            if shell.start_work(state, state.network.name):
                 shell.computations.search.hold(self)
                 self.lesson = lesson
                 self._turn_to(0)
