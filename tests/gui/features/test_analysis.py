@@ -55,8 +55,8 @@ def test_a_ranking_is_saved_as_a_vector_chart(user, tmp_path):
 def test_the_graph_comes_close_enough_to_show_the_explanation(user):
     turn_to(user, "Why?")
     pane = user.shell.canvas.panes[user.shell.canvas.view]
-    pane.look_at(pane.looking_at, 0.15)
-    assert Detail.at(pane.zoom) is Detail.BLOCKS
+    pane.look_at(pane.looking_at, 0.25)
+    assert Detail.at(pane.zoom) < Detail.FULL
     turn_to(user, "Most Probable Explanation")
     assert Detail.at(pane.zoom) is Detail.FULL
 

@@ -1,7 +1,6 @@
 """The most probable explanation, listed and drawn on the graph."""
 
 from bnexplorer.analysis import MostProbable, explanation
-from bnexplorer.gui.canvas.ink import Detail
 from bnexplorer.gui.page import Page
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell
 from bnexplorer.gui.shell import Shell
@@ -9,6 +8,9 @@ from bnexplorer.gui.widgets import Cell
 from bnexplorer.model import TooLarge
 from bnexplorer.model.display import format_log10
 from bnexplorer.workspace.live import Question
+
+LEAST_ZOOM = 0.4
+"""States can still be read after the panel has opened and narrowed the graph."""
 
 
 class ExplanationPage(Page[MostProbable]):
@@ -38,7 +40,7 @@ class ExplanationPage(Page[MostProbable]):
     def _come_close(self) -> None:
         """From afar the nodes show no states, so there would be nothing to outline."""
         canvas, state = self.shell.canvas, self.shell.state
-        if state.network.nodes and Detail.at(canvas.panes[canvas.view].zoom) is Detail.BLOCKS:
+        if state.network.nodes and canvas.panes[canvas.view].zoom < LEAST_ZOOM:
             canvas.centre_on(
                 next(iter((*state.targets, *state.evidence, *state.network.variables)))
             )
