@@ -96,8 +96,9 @@ class _Reading:
     labels: int
     """How many of its two sides were placed by their names."""
 
-    def sums_to_one(self) -> bool:
-        return all(abs(sum(line) - 1) < _ROUGHLY for line in self.block)
+    def fit(self) -> float:
+        """Above 0 if every line sums to about 1, and the higher the nearer."""
+        return max(round(_ROUGHLY - max(abs(sum(line) - 1) for line in self.block), 9), 0)
 
     def entries(self) -> dict[tuple[int, int], float]:
         pairs = product(self.rows, self.states)
@@ -111,13 +112,13 @@ def _either_way(network: Network, node: Node, lines: list[Line], rows: range, at
     try:
         straight = _read(network, node, lines, rows, at)
     except FormatError:
-        if turned and (whole or turned.sums_to_one()):
+        if turned and (whole or turned.fit()):
             return turned
         raise
     if not (turned and whole) or len(straight.states) == 1:
         return straight
-    across, down = ((each.labels, each.sums_to_one()) for each in (straight, turned))
-    if across == down and straight.sums_to_one() and straight.entries() != turned.entries():
+    across, down = ((each.labels, each.fit()) for each in (straight, turned))
+    if across == down and straight.fit() and straight.entries() != turned.entries():
         raise FormatError(
             "The block sums to 1 both across and down, so the states could run either way. "
             "Paste it in two parts, with the states across."

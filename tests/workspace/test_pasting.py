@@ -140,3 +140,8 @@ def test_the_sums_tell_which_way_a_square_table_runs(text):
 def test_a_block_that_could_run_either_way_is_refused():
     with pytest.raises(FormatError, match="either way"):
         pasted("0\t1\t0\n0\t0\t1\n1\t0\t0", state=square("a", "b", "c"))
+
+
+@pytest.mark.parametrize("text", [".99\t.01\n.02\t.98", ".99\t.02\n.01\t.98"])
+def test_exact_sums_win_over_near_ones(text):
+    assert pasted(text, state=square("yes", "no")) == [[0.99, 0.01], [0.02, 0.98]]
