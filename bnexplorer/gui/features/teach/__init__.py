@@ -20,11 +20,15 @@ if TYPE_CHECKING:
     from bnexplorer.gui.features.teach.player import Player
 
 WALKS = {
-    Kind.PRUNING: ("Walk Through &Pruning", "F6"),
-    Kind.ELIMINATION: ("Walk Through &Variable Elimination", "F7"),
-    Kind.BUILDING: ("Walk Through &Building the Tree", "F8"),
-    Kind.PROPAGATION: ("Walk Through &Message Passing", "F9"),
-    Kind.BOTH: ("VE Beside &CTP", "Shift+F9"),
+    Kind.PRUNING: ("Walk Through &Pruning", "F6", "Why each variable is kept or pruned"),
+    Kind.ELIMINATION: ("Walk Through &Variable Elimination", "F7", "VE, one variable at a time"),
+    Kind.BUILDING: (
+        "Walk Through &Building the Tree",
+        "F8",
+        "From the moral graph to the clique tree",
+    ),
+    Kind.PROPAGATION: ("Walk Through &Message Passing", "F9", "CTP, one message at a time"),
+    Kind.BOTH: ("VE Beside &CTP", "Shift+F9", "Both engines on the same question"),
 }
 
 
@@ -36,10 +40,10 @@ class Teaching(QObject):
         self._panels = Panels(shell)
         self.playback = Playback(shell.workspace, shell.computations)
         self.lesson_bar = LessonBar(shell, self.playback)
-        for kind, (text, keys) in WALKS.items():
+        for kind, (text, keys, tip) in WALKS.items():
             start = partial(self.playback.open, kind)
             shell.add_action(
-                "Teach/walks", text, start, keys, enabled=lambda: shell.state.network.nodes
+                "Teach/walks", text, start, keys, tip, enabled=lambda: shell.state.network.nodes
             )
         shell.add_menu("Teach/lessons", "&Lessons", self._fill_lessons)
         self._presentation = Presentation(shell, self._panels)

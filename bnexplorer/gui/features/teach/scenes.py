@@ -55,7 +55,7 @@ class NetworkStep(NetworkScene):
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         super().paint(ink, area)
-        for box in self.within(area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)):
+        for box in _near_enough_for_tags(self, ink, area):
             _paint_tag(ink, self.rects[box], self.picture.tags.get(self.names[box]))
 
     def buttons(self, box: int) -> list[Hit]:
@@ -168,7 +168,7 @@ class TreeStep(CliqueScene):
 
     def paint(self, ink: Ink, area: QRectF) -> None:
         super().paint(ink, area.adjusted(0, -_PORT, 0, 2 * _PORT))
-        for box in self.within(area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)):
+        for box in _near_enough_for_tags(self, ink, area):
             foot = self.rects[box].translated(0, self.rects[box].height() + 6)
             _paint_tag(ink, foot, self.picture.tags.get(self.cliques[box]))
 
@@ -245,8 +245,13 @@ def key(scenes: Iterable[Step]) -> list[Entry]:
     return found
 
 
+def _near_enough_for_tags(scene: Step, ink: Ink, area: QRectF) -> list[int]:
+    around = area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
+    return scene.within(around) if ink.detail > Detail.BLOCKS else []
+
+
 def _paint_tag(ink: Ink, rect: QRectF, text: str | None) -> None:
-    if text and ink.detail > Detail.BLOCKS:
+    if text:
         width = max(text_width(text, 12, True) + 12, 20)
         tag = QRectF(rect.right() - width + 6, rect.top() - 11, width, 20)
         ink.box(tag, ink.theme.text, radius=10)
