@@ -10,6 +10,13 @@ def settings_in(folder):
     return QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def empty_clipboard(qapp):
+    """The offscreen clipboard would free a copied picture after Python has ended, and crash."""
+    yield
+    qapp.clipboard().clear()
+
+
 @pytest.fixture(scope="module")
 def shared_user(qapp, tmp_path_factory):
     """Workers take a while to start, so the tests of a module share one window."""

@@ -30,6 +30,7 @@ def main(folder, seed, count):
     brief, tally = [BRIEF_SITTING] * (1 + count // 1000), Counter()
     for number, length in enumerate([count - sum(brief), *brief]):
         Sitting(folder, f"{seed} {number}", length, tally).run()
+    QApplication.clipboard().clear()  # The offscreen one would free a picture after Python ends.
     print("Done:", dict(tally))
 
 
