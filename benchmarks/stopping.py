@@ -13,7 +13,7 @@ from itertools import islice
 from statistics import geometric_mean, mean
 
 import bnexplorer
-from bnexplorer.inference.compilation import (
+from bnexplorer.inference.ordering_search import (
     PRIORS,
     Iteration,
     OrderingSearch,

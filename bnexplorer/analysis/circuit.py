@@ -19,11 +19,11 @@ from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.arithmetic import LOG_SUM_PRODUCT, SUM_PRODUCT, Arithmetic
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.collector import collector_paused
-from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
 from bnexplorer.inference.executor import Executor
 from bnexplorer.inference.factor import Factor, Source, product
 from bnexplorer.inference.findings import Findings
 from bnexplorer.inference.join_tree import Branch, JoinTree
+from bnexplorer.inference.ordering_search import OrderingSearch, SearchSettings
 from bnexplorer.inference.plan import BYTES_PER_CELL, Plan, refuse_if_hopeless
 from bnexplorer.inference.refinement import refined_tree
 from bnexplorer.inference.solver import TRUSTED_TOTAL

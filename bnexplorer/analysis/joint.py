@@ -9,8 +9,8 @@ import numpy as np
 from bnexplorer.analysis.resident import inference_given
 from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.budget import default_budget
-from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
 from bnexplorer.inference.findings import Findings
+from bnexplorer.inference.ordering_search import OrderingSearch, SearchSettings
 from bnexplorer.inference.plan import Plan, refuse_if_hopeless
 from bnexplorer.inference.solver import Solver
 from bnexplorer.inference.ve import sum_out_in_turn

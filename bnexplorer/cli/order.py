@@ -9,7 +9,7 @@ import typer
 from bnexplorer.cli.options import File, Json
 from bnexplorer.experiments.limits import LARGEST_SEED, InvalidSetting, require_within
 from bnexplorer.graphs.ordering import Heuristic
-from bnexplorer.inference.compilation import Measure, SearchSettings
+from bnexplorer.inference.ordering_search import Measure, SearchSettings
 from bnexplorer.model import BNExplorerError
 from bnexplorer.workspace.documents import read_file
 from bnexplorer.workspace.search import words

@@ -7,10 +7,10 @@ from bnexplorer.graphs.moral import interaction_graph
 from bnexplorer.graphs.ordering import Ordering, follow
 from bnexplorer.graphs.relevance import ancestral_set, requisite_tables
 from bnexplorer.inference.collector import collector_paused
-from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
 from bnexplorer.inference.conditioning import Conditioning
 from bnexplorer.inference.cost import cost_models
 from bnexplorer.inference.engine import Answer, Group
+from bnexplorer.inference.ordering_search import OrderingSearch, SearchSettings
 from bnexplorer.inference.plan import HOPELESS_CELLS, refuse_if_hopeless
 from bnexplorer.inference.pruned import PrunedTrees
 from bnexplorer.inference.refinement import refined_tree

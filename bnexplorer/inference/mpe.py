@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnexplorer.inference.arithmetic import LOG_MAX_PRODUCT
-from bnexplorer.inference.compilation import OrderingSearch, SearchSettings
 from bnexplorer.inference.executor import Executor
 from bnexplorer.inference.factor import Factor
 from bnexplorer.inference.findings import Findings
 from bnexplorer.inference.join_tree import Branch
+from bnexplorer.inference.ordering_search import OrderingSearch, SearchSettings
 from bnexplorer.inference.plan import Plan, refuse_if_hopeless
 from bnexplorer.inference.refinement import refined_tree
 from bnexplorer.model import ImpossibleEvidence, Table, TooLarge

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bnexplorer.graphs.moral import families, interaction_graph
 from bnexplorer.graphs.ordering import Ordering, find_ordering, follow
-from bnexplorer.inference.compilation import OrderingSearch
 from bnexplorer.inference.cost import cost_models
+from bnexplorer.inference.ordering_search import OrderingSearch
 from bnexplorer.inference.plan import HOPELESS_CELLS
 from bnexplorer.model import Network
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bnexplorer.inference.calibration import Run, fit, held_out_errors, measure
-from bnexplorer.inference.compilation import Measure, OrderingSearch, SearchSettings
 from bnexplorer.inference.cost import Features, OperationModel, WidthModel
+from bnexplorer.inference.ordering_search import Measure, OrderingSearch, SearchSettings
 from tests import oracle
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from bnexplorer.graphs.ordering import Heuristic
-from bnexplorer.inference.compilation import SearchSettings
+from bnexplorer.inference.ordering_search import SearchSettings
 from bnexplorer.model import BNExplorerError, Network
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.events import Event

@@ -9,7 +9,8 @@ from time import perf_counter
 
 from bnexplorer.graphs.moral import families, moral_graph
 from bnexplorer.graphs.ordering import Heuristic, Ordering, find_ordering, follow
-from bnexplorer.inference.compilation import (
+from bnexplorer.inference.cost import cost_models
+from bnexplorer.inference.ordering_search import (
     BIN_RATIO,
     Iteration,
     Measure,
@@ -17,7 +18,6 @@ from bnexplorer.inference.compilation import (
     SearchSettings,
     Size,
 )
-from bnexplorer.inference.cost import cost_models
 from bnexplorer.model import Network
 from bnexplorer.model.progress import checkpoint
 

@@ -5,7 +5,7 @@ import pytest
 from bnexplorer.experiments.generator import Recipe, generate
 from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.gui.features.orderings.panel import USE_COLUMN
-from bnexplorer.inference.compilation import SearchSettings
+from bnexplorer.inference.ordering_search import SearchSettings
 from bnexplorer.workspace import commands
 from bnexplorer.workspace.state import State
 

@@ -4,7 +4,7 @@ import pytest
 
 from bnexplorer.experiments.generator import Recipe, generate
 from bnexplorer.graphs.ordering import Heuristic
-from bnexplorer.inference.compilation import Measure, SearchSettings
+from bnexplorer.inference.ordering_search import Measure, SearchSettings
 from bnexplorer.workspace.documents import read_sample
 from bnexplorer.workspace.search import course as recording
 from bnexplorer.workspace.search import words

@@ -5,7 +5,7 @@ from collections import Counter
 
 from bnexplorer.gui.plots import Plot
 from bnexplorer.gui.theme import mix
-from bnexplorer.inference.compilation import Measure
+from bnexplorer.inference.ordering_search import Measure
 from bnexplorer.model.display import format_count, format_seconds
 from bnexplorer.workspace.search.course import STEP_RATIO, Course
 
