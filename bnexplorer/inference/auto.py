@@ -24,10 +24,10 @@ from bnexplorer.model import Network, Table, TooLarge
 # The thresholds weigh a tree's arithmetic against the fixed time of its variables.
 _ARITHMETIC_THAT_PRUNING_REPAYS = 2
 _ARITHMETIC_THAT_A_SEARCH_REPAYS = 2
-# Work on the whole network is worth it for a question that involves this share of it, and
+# Work on the whole network is worth it for a question that asks about this share of it, and
 # for any question if there are few variables.
 _WIDE = 0.6
-_QUICKLY_COMPILED = 200
+_QUICKLY_COMPILED = 250
 
 
 class Auto(Engine):
@@ -77,7 +77,7 @@ class Auto(Engine):
         else:
             relevant = ancestral_set(self.network, self.findings.informed.union(targets))
             variables = len(self.network.nodes)
-            if variables <= _QUICKLY_COMPILED or len(relevant) >= _WIDE * variables:
+            if variables <= _QUICKLY_COMPILED or len(targets) >= _WIDE * variables:
                 self._standing.improve()
                 self._consider_whole_tree(len(relevant))
             if self._whole and self._suits_whole_tree(len(relevant)):

@@ -12,7 +12,7 @@ from bnexplorer.inference.join_tree import Branch, JoinTree
 from bnexplorer.inference.layout import Shape
 from bnexplorer.model import Table
 
-_CLUSTER_CELLS = 400
+_CLUSTER_CELLS = 800
 _ALL_STATES = -1  # a stand-in variable, whose states are those of several variables end to end
 
 

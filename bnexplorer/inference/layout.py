@@ -18,7 +18,7 @@ Groups = list[list[int]]
 _SMALL_CELLS = 1 << 11  # below this, how a table is laid out hardly matters
 _CELLS_PER_BLAS_CALL = 48  # as many cells can be copied in the time of one call
 _LONG_LOOP = 16
-_GATHERED_CELLS = 256
+_GATHERED_CELLS = 1500
 
 
 class Form(Enum):
