@@ -121,7 +121,7 @@ def main() -> None:
             if peer := min(filter(None, peers), key=lambda result: result[1], default=None):
                 gap = np.abs(peer[2] - own[2]).max()
                 cells += [f"{1e3 * peer[1]:.4g}", f"{peer[1] / own[1]:.1f}x", f"{gap:.0e}"]
-        print("| " + " | ".join(cells + ["no answer"] * (6 - len(cells))) + " |", flush=True)
+        print("| " + " | ".join(cells + ["–"] * (6 - len(cells))) + " |", flush=True)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ class CostModels:
         return json.dumps(asdict(self), indent=2)
 
 
-# Fitted by `bnexplorer calibrate`; docs/orderings.md gives the networks and the errors.
+# Fitted by `bnexplorer calibrate`; docs/performance.md gives the networks and the errors.
 SHIPPED = CostModels(
     WidthModel((-13.682, 1.024, -0.029, -0.003, 0.415, 0.12)),
     OperationModel(per_variable=8.6e-06, per_operation=2.1e-10),
