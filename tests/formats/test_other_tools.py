@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pyagrum
 import pytest
 
 from bnexplorer.formats import load, save
@@ -15,7 +16,6 @@ GARDEN = load(SAMPLES / "garden.bif")
 
 @pytest.mark.parametrize("extension", ["bif", "bifxml", "net", "xdsl", "uai"])
 def test_we_read_what_pyagrum_writes(tmp_path, extension):
-    pyagrum = pytest.importorskip("pyagrum")
     pyagrum.initRandom(1)
     model, path = pyagrum.fastBN("a[2]->d[3]<-b[3];c[4]->d->e<-a"), tmp_path / f"a.{extension}"
     pyagrum.saveBN(model, str(path))
@@ -34,7 +34,6 @@ def test_comments_alone_do_not_make_a_file_agrums(load_edited):
 
 @pytest.mark.parametrize("extension", ["bif", "bifxml"])
 def test_pyagrum_reads_what_we_write(tmp_path, extension):
-    pyagrum = pytest.importorskip("pyagrum")
     prose, path = 'Größe; "a = b";\nand more', tmp_path / f"a.{extension}"
     network = Network([replace(n, description=prose) for n in GARDEN.nodes], description=prose)
     save(network, path)

@@ -5,6 +5,7 @@ import re
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from shiboken6 import isValid
 
 from bnexplorer.gui.canvas import Display
 from bnexplorer.gui.canvas.lazy import remember_last
@@ -44,6 +45,7 @@ class FindBox(QLineEdit):
         self.setAccessibleName("Find a variable")
         self.setFixedWidth(220)
         self._shell = shell
+        self._focused_before: QWidget | None = None
         self._matches = QStringListModel(self)
         self._completer = QCompleter(self._matches, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -56,6 +58,8 @@ class FindBox(QLineEdit):
         self.returnPressed.connect(self._go_to_best)
 
     def start(self) -> None:
+        if not self.hasFocus():
+            self._focused_before = self.window().focusWidget()
         self.setFocus(Qt.FocusReason.ShortcutFocusReason)
         self.selectAll()
 
@@ -81,7 +85,9 @@ class FindBox(QLineEdit):
         self.clear()
         self._suggest()
         self._shell.ask_about(variable)
-        self._shell.canvas.setFocus()
+        # During a walk the player stands in for the canvas, and needs the arrow keys back.
+        before, canvas = self._focused_before, self._shell.canvas
+        (before if before and not canvas.isVisible() and isValid(before) else canvas).setFocus()
 
 
 def install(shell: Shell) -> None:

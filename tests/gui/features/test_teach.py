@@ -401,3 +401,13 @@ def test_each_page_of_a_lesson_sets_its_scene_and_quotes_true_numbers(lecturer, 
             assert quoted == format_percent(exact[0])
         lecturer.click(bar.next)
     assert bar.isHidden()
+
+
+def test_the_arrow_keys_step_again_after_finding_a_variable(lecturer):
+    lecturer.press("F7")
+    lecturer.press("Ctrl+F")
+    lecturer.user.type("Bronch")
+    lecturer.press("Return")
+    assert lecturer.user.state.target == "Bronchitis"
+    lecturer.press("Right")
+    assert lecturer.playback.step == 1
