@@ -177,6 +177,7 @@ def font(size: int, bold: bool = False) -> QFont:
     result.setStyleHint(QFont.StyleHint.SansSerif)
     result.setPixelSize(size)
     result.setBold(bold)
+    result.setFeature(QFont.Tag("liga"), 0)  # A ligature hides its word from a search of the PDF.
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return result
 

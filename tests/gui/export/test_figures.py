@@ -96,7 +96,9 @@ def test_no_name_or_state_is_cut_short(moved, tmp_path):
     assert not first.intersects(second)
     assert not moved or first.bottom() < second.top()
     save_picture(subject, Style(), tmp_path / "a.svg")
-    assert {name, *states} <= set(svg_texts(tmp_path / "a.svg"))
+    texts = svg_texts(tmp_path / "a.svg")
+    assert set(states) <= set(texts)
+    assert name in " ".join(texts)  # In a wide font it takes two lines.
 
 
 def test_small_text_is_warned_of_and_names_alone_are_larger(tmp_path):
