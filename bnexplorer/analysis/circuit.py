@@ -97,8 +97,7 @@ class Circuit:
         outputs.append((tree.marginal(self._case), ()))
 
         self._plan = Plan([factor for factor, _ in outputs], retain=_RETAINED_CELLS)
-        if not self._plan.fits(budget):
-            raise TooLarge(self._plan.peak_bytes, budget)
+        self._plan.require(budget)
         places = list(self._lay_out(outputs))
         self.results = end_to_end(design.read, map(len, places[:-1]))
         self._places = np.concatenate(places)

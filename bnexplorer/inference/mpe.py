@@ -14,7 +14,7 @@ from bnexplorer.inference.join_tree import Branch
 from bnexplorer.inference.ordering_search import OrderingSearch, SearchSettings
 from bnexplorer.inference.plan import Plan, refuse_if_hopeless
 from bnexplorer.inference.refinement import refined_tree
-from bnexplorer.model import ImpossibleEvidence, Table, TooLarge
+from bnexplorer.model import ImpossibleEvidence, Table
 
 # Maximising gets no help from BLAS, so one run costs about as much as this many sums.
 _SEARCH = SearchSettings(queries=5)
@@ -37,8 +37,7 @@ def most_probable_explanation(findings: Findings, budget: int) -> Explanation:
     refuse_if_hopeless(search.best, budget)
     roots = refined_tree(leaves, search.run(_MOST_SEARCH_SECONDS).variables, sizes, seconds=0)
     plan = Plan([root.inside for root in roots], retain=math.inf)
-    if not plan.fits(budget):
-        raise TooLarge(plan.peak_bytes, budget)
+    plan.require(budget)
     executor = Executor(LOG_MAX_PRODUCT)
     executor.run(plan)
     log_joint = findings.log_scale + sum(float(executor.table(total)) for total in plan.outputs)

@@ -106,6 +106,11 @@ class Plan:
         """The memory in the tables that outlast the plan, outputs aside."""
         return BYTES_PER_CELL * sum([c.cells for c in self.contractions if c.cells <= self.retain])
 
+    def require(self, budget: int, held_bytes: int = 0) -> None:
+        """Raise `TooLarge` unless the plan fits beside what is already held."""
+        if not self.fits(budget - held_bytes):
+            raise TooLarge(held_bytes + self.peak_bytes, budget)
+
     def fits(self, budget: float) -> bool:
         return BYTES_PER_CELL * (self.cells + self.ones) <= budget or self.peak_bytes <= budget
 

@@ -10,7 +10,7 @@ from bnexplorer.inference.arithmetic import LOG_SUM_PRODUCT, SUM_PRODUCT
 from bnexplorer.inference.executor import Executor
 from bnexplorer.inference.factor import Factor
 from bnexplorer.inference.plan import Plan
-from bnexplorer.model import ImpossibleEvidence, Table, TooLarge
+from bnexplorer.model import ImpossibleEvidence, Table
 
 # No entry of any table exceeds 1, so all that underflow can lose adds up to about 1e-300.
 # Beside a total above this floor that is nothing. Below it, the plan is run again in logarithms.
@@ -46,8 +46,7 @@ class Solver:
 
         A total of zero raises `ImpossibleEvidence`.
         """
-        if not plan.fits(self.budget - held_bytes):
-            raise TooLarge(held_bytes + plan.peak_bytes, self.budget)
+        plan.require(self.budget, held_bytes)
         reading = reading or Reading(plan.outputs)
         if not reading.factors:
             return [], np.zeros(0)
