@@ -10,10 +10,10 @@ from typing import cast
 import numpy as np
 
 from bnexplorer.analysis.circuit import Circuit, Design, Readout
-from bnexplorer.analysis.distributions import from_logs
 from bnexplorer.analysis.resident import inference_given
 from bnexplorer.analysis.spreadsheet import CaseRow
 from bnexplorer.formats.sheets import Entry, Sheet
+from bnexplorer.inference.distributions import from_logs
 from bnexplorer.inference.findings import Findings
 from bnexplorer.model import (
     BNExplorerError,

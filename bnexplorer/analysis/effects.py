@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bnexplorer.analysis.distributions import from_logs
 from bnexplorer.analysis.resident import inference_given
 from bnexplorer.analysis.retraction import retractions
+from bnexplorer.inference.distributions import from_logs
 from bnexplorer.model import Evidence, Finding, Network, Table
 
 _ROUNDING = 1e-12

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnexplorer.analysis.circuit import end_to_end
-from bnexplorer.analysis.distributions import normalised
 from bnexplorer.analysis.resident import inference_given
+from bnexplorer.inference.distributions import normalised
 from bnexplorer.model import Evidence, Network, Table
 from bnexplorer.model.progress import checkpoint
 

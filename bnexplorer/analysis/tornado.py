@@ -12,8 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from bnexplorer.analysis.circuit import Design, Places, Readout, end_to_end, standing_or
-from bnexplorer.analysis.distributions import from_logs
 from bnexplorer.graphs.relevance import ancestral_set
+from bnexplorer.inference.distributions import from_logs
 from bnexplorer.inference.findings import Findings
 from bnexplorer.model import BNExplorerError, Evidence, ImpossibleEvidence, Network, Table
 

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from bnexplorer.inference.cost import cost_models
+from bnexplorer.inference.distributions import normalised
 from bnexplorer.inference.engine import Answer
 from bnexplorer.inference.findings import Findings
 from bnexplorer.inference.join_tree import Branch
@@ -71,7 +72,7 @@ class Conditioning:
             log_total = grown
         if log_total == -math.inf:
             raise ImpossibleEvidence
-        return Answer([total / total.sum() for total in sums], log_total)
+        return Answer(list(map(normalised, sums)), log_total)
 
     def _slice(self, states: Sequence[int]) -> Answer:
         log_weight = 0.0

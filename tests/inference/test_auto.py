@@ -106,3 +106,15 @@ def test_groups_come_in_the_order_asked_but_slow_ones_wait(monkeypatch):
     monkeypatch.setattr(hard.HardQuestion, "delay", property(delay))
     groups = Inference(all_pairs(6)).posteriors_in_groups(["r0", "r5", "r3", "r1", "r4", "r2"])
     assert [name for [name] in groups] == ["r5", "r1", "r4", "r2", "r3", "r0"]
+
+
+def test_summing_slices_never_rounds_a_state_up_to_certainty():
+    pairs = all_pairs(8)
+    nodes = [Node(f"r{i}", STATES, [], [1, 1e-30]) for i in range(8)]
+    inference = Inference(Network([*nodes, *pairs.nodes[8:]]), memory_budget=600)
+    inference.set_evidence(Evidence(dict.fromkeys(pairs.variables[8:], "yes")))
+    activities = set()
+    with monitored(lambda activity, _: activities.add(activity)):
+        found = inference.posteriors(pairs.variables[:8])
+    assert "Summing slices to fit the memory" in activities
+    assert all(yes < 1 and no > 0 for yes, no in found.values())
