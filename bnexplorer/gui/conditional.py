@@ -42,7 +42,7 @@ class ConditionalGrid(Grid):
         columns.setMinimumSectionSize(self.horizontalHeader().minimumSectionSize())
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         columns.setHighlightSections(False)
-        columns.setTextElideMode(Qt.TextElideMode.ElideRight)
+        columns.setTextElideMode(self.horizontalHeader().textElideMode())
         self.verticalScrollBar().valueChanged.connect(parents.verticalScrollBar().setValue)
         parents.verticalScrollBar().valueChanged.connect(self.verticalScrollBar().setValue)
         parents.horizontalScrollBar().rangeChanged.connect(
