@@ -118,11 +118,14 @@ class Inference:
             yield from group.items()
 
     def posteriors_in_groups(
-        self, variables: Iterable[str] | None = None
+        self, variables: Iterable[str] | None = None, *, patient: bool = True
     ) -> Iterator[dict[str, Table | TooLarge]]:
-        """The same, with those together that became ready together."""
+        """The same, with those together that became ready together.
+
+        Without patience, `auto` leaves out those that it expects to take seconds.
+        """
         targets = list(map(self.network.index, self._names(variables)))
-        for group in self._engine.posteriors_in_turn(targets):
+        for group in self._engine.posteriors_in_turn(targets, patient):
             yield {self.network.variables[v]: posterior for v, posterior in group.items()}
 
     def log10_evidence(self) -> float:

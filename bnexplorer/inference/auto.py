@@ -37,6 +37,7 @@ class Auto(Engine):
         self._standing = StandingOrdering(network, ordering)
         self._pruned = PrunedTrees(self.findings, budget)
         self._whole: WholeTree | None = None
+        self._tried_whole = False
         self._log_total: float | None = None
 
     def _take_up(self, variable: int) -> None:
@@ -56,12 +57,12 @@ class Auto(Engine):
                 found[target] = posterior
         return [found[target] for target in targets]
 
-    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[Group]:
+    def posteriors_in_turn(self, targets: Sequence[int], patient: bool) -> Iterator[Group]:
         if not targets:  # a question with none is about P(e), which may be out of reach
             return iter(())
         if answer := self._answer_if_easy(targets):
             return iter([dict(zip(targets, answer.posteriors, strict=True))])
-        return answer_in_groups(self._hard(targets))
+        return answer_in_groups(self._hard(targets), patient)
 
     def log_evidence(self) -> float:
         if self._log_total is None:
@@ -100,8 +101,9 @@ class Auto(Engine):
 
     @collector_paused()
     def _consider_whole_tree(self, variables: int) -> None:
-        if not self._whole and self._suits_whole_tree(variables):
+        if not self._tried_whole and self._suits_whole_tree(variables):
             self._whole = WholeTree.within(self.budget, self.findings, self._standing)
+            self._tried_whole = True
 
     @collector_paused()
     def _solve_pruned(self, relevant: set[int], targets: Sequence[int]) -> Answer | None:

@@ -44,8 +44,11 @@ class Engine(ABC):
     def posteriors(self, targets: Sequence[int]) -> list[Table]:
         """Raises `ImpossibleEvidence` wherever the clash lies, even in a pruned part."""
 
-    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[Group]:
-        """Each target's posterior as soon as it is ready, or the reason that it is out of reach."""
+    def posteriors_in_turn(self, targets: Sequence[int], patient: bool) -> Iterator[Group]:
+        """Each target's posterior as soon as it is ready, or the reason that it is out of reach.
+
+        Without patience, an engine may leave out those that it expects to take seconds.
+        """
         for target in targets:
             try:
                 yield {target: self.posteriors([target])[0]}

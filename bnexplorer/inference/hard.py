@@ -117,8 +117,11 @@ class HardQuestion:
         return needed if all(table.all() for table in separated) else ancestral
 
 
-def answer_in_groups(question: HardQuestion) -> Iterator[Group]:
-    """Halve the targets for as long as that pays. Slow groups wait until the quick are done."""
+def answer_in_groups(question: HardQuestion, patient: bool = True) -> Iterator[Group]:
+    """Halve the targets for as long as that pays.
+
+    Slow groups wait until the quick are done, or without patience are left out.
+    """
     pending = [(0.0, 0, question)]  # with each group's delay, and its place among the targets
     answered = 0
     while pending:
@@ -126,7 +129,7 @@ def answer_in_groups(question: HardQuestion) -> Iterator[Group]:
             checkpoint("Answering in groups", answered / len(question.targets))
         _, place, part = heappop(pending)
         group: Group = {}
-        if not (halves := part.halves_if_better()):
+        if not (halves := part.halves_if_better()) and (patient or not part.delay):
             try:
                 group = dict(zip(part.targets, part.solve().posteriors, strict=True))
             except TooLarge as error:

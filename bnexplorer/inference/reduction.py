@@ -91,8 +91,8 @@ class _Reduced(Engine):
     def posteriors(self, targets: Sequence[int]) -> list[Table]:
         return list(map(self._padded, targets, self._if_possible().posteriors(targets)))
 
-    def posteriors_in_turn(self, targets: Sequence[int]) -> Iterator[Group]:
-        for group in self._if_possible().posteriors_in_turn(targets):
+    def posteriors_in_turn(self, targets: Sequence[int], patient: bool) -> Iterator[Group]:
+        for group in self._if_possible().posteriors_in_turn(targets, patient):
             yield {
                 v: p if isinstance(p, TooLarge) else self._padded(v, p) for v, p in group.items()
             }

@@ -1,8 +1,9 @@
 """The posteriors of the current evidence, as they come in from their lane."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 
 from bnexplorer.inference.api import Inference
 from bnexplorer.model import (
@@ -23,6 +24,7 @@ from bnexplorer.workspace.workspace import Workspace
 SMALL_PART = 0.25
 LARGEST_BATCH = 1000
 """Posteriors. Taking in more at once would stall the window."""
+SECONDS_WORTH_REORDERING = 1
 
 Belief = Table | TooLarge
 
@@ -46,6 +48,8 @@ class Answers:
         self._workspace = workspace
         self.lane = lane
         self._job: Job | None = None
+        self._asked_at = 0.0
+        self._asked_first: set[str] = set()
         self.posteriors: dict[str, Belief] = {}
         self.priors: dict[str, Belief] = {}
         """Those of the targets, at least."""
@@ -99,10 +103,9 @@ class Answers:
             return
         state, self.error = self._workspace.state, None
         known = {*self.posteriors, *state.targets}
-        missing, visible = (
-            [v for v in state.network.variables if v not in known],
-            set(self.visible()),
-        )
+        missing = [v for v in state.network.variables if v not in known]
+        visible = set(self.visible())
+        self._asked_at, self._asked_first = time.monotonic(), visible.union(state.targets)
         near, far = [v for v in missing if v in visible], [v for v in missing if v not in visible]
         self._job = self.lane.submit(
             answer,
@@ -126,6 +129,11 @@ class Answers:
                 self.changes[name] = float(abs(table - self._earlier[name]).sum()) / 2
         self.log10_evidence = batch.log10_evidence
         self.changed.emit_within_grace()
+        # Between two batches, following the view to other variables throws no work away.
+        if time.monotonic() - self._asked_at >= SECONDS_WORTH_REORDERING and any(
+            v not in self.posteriors and v not in self._asked_first for v in self.visible()
+        ):
+            self._ask()
 
     def _on_failure(self, error: BNExplorerError) -> None:
         self.error = error
@@ -141,7 +149,10 @@ def answer(
     priors: Sequence[str],
     others: Sequence[Sequence[str]],
 ) -> Iterator[Batch]:
-    """P(e) with the targets' posteriors, then some priors, then each group of the others."""
+    """P(e) with the targets' posteriors, then some priors, then each group of the others.
+
+    The slow ones among the others come last, so that they hold up no later group's quick ones.
+    """
     inference = resident_inference(network, ordering, evidence)
     log10_evidence = _log10_evidence(inference)
     yield Batch(log10_evidence, dict(inference.posteriors_within_budget(targets)))
@@ -149,14 +160,15 @@ def answer(
         unobserved = kept(_without_evidence, network, key=network.structure)
         unobserved.set_network(network)
         yield Batch(log10_evidence, priors=dict(unobserved.posteriors_within_budget(priors)))
-    done, total = 0, sum(map(len, others))
-    for group in filter(None, others):
-        for beliefs in inference.posteriors_in_groups(group):
+    done: set[str] = set()
+    for patient, group in product((False, True), others):
+        missing = [v for v in group if v not in done]
+        for beliefs in inference.posteriors_in_groups(missing, patient=patient):
             pairs = iter(beliefs.items())
             while some := dict(islice(pairs, LARGEST_BATCH)):
                 yield Batch(log10_evidence, some)
-            done += len(beliefs)
-            checkpoint("Computing posteriors", done / total)
+            done.update(beliefs)
+            checkpoint("Computing posteriors", len(done) / sum(map(len, others)))
 
 
 def resident_inference(

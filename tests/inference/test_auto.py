@@ -118,3 +118,10 @@ def test_summing_slices_never_rounds_a_state_up_to_certainty():
         found = inference.posteriors(pairs.variables[:8])
     assert "Summing slices to fit the memory" in activities
     assert all(yes < 1 and no > 0 for yes, no in found.values())
+
+
+def test_a_whole_tree_that_does_not_fit_is_planned_only_once(monkeypatch):
+    attempts = []
+    monkeypatch.setattr(auto.WholeTree, "within", lambda *given: attempts.append(given))
+    follow_random_changes(Inference(oracle.random_network(1)), np.random.default_rng(1))
+    assert len(attempts) == 1

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bnexplorer.inference import auto, hard
 from bnexplorer.model import Evidence, Network, Node, TooLarge
 from bnexplorer.workspace import commands
 from bnexplorer.workspace.answers import answer
@@ -81,3 +82,28 @@ def test_with_no_target_the_affordable_posteriors_come_though_the_evidence_is_to
     *_, last = answer(network, None, evidence, [], [], [["alone"]])
     assert isinstance(last.log10_evidence, TooLarge)
     assert last.posteriors["alone"] == pytest.approx([0.1, 0.9])
+
+
+def test_slow_visible_variables_come_after_all_the_quick_but_before_other_slow_ones(monkeypatch):
+    def delay(question):
+        return {(0,): 9, (3,): 5}.get(tuple(question.targets), 0)
+
+    monkeypatch.setattr(auto.Auto, "_answer_if_easy", lambda *_: None)
+    monkeypatch.setattr(hard.HardQuestion, "is_cheaper_divided", lambda q: len(q.targets) > 1)
+    monkeypatch.setattr(hard.HardQuestion, "delay", property(delay))
+    batches = answer(all_pairs(5), None, Evidence(), [], [], [["r0", "r1"], ["r3", "r2"]])
+    assert [name for batch in batches for name in batch.posteriors] == ["r1", "r2", "r0", "r3"]
+
+
+def test_a_long_answer_follows_the_view_to_other_variables(rig, monkeypatch):
+    workspace, computations, settle = rig
+    answers, network, view, jobs = computations.answers, all_pairs(7), ["r0"], []
+    monkeypatch.setattr("bnexplorer.workspace.answers.SECONDS_WORTH_REORDERING", 0)
+    monkeypatch.setattr(answers, "visible", lambda: view)
+    answers.lane.submitted.connect(jobs.append)
+    workspace.open(State.of(network), "test")
+    view[:] = ["c5_6"]
+    settle()
+    assert next(iter(answers.posteriors)) == "c5_6"
+    assert set(answers.posteriors) == set(network.variables)
+    assert len(jobs) == 2
