@@ -162,7 +162,7 @@ def _find_header(network: Network, variables: Names, text: str) -> tuple[str, Ro
     faults = []
     for delimiter in _DELIMITERS:
         try:
-            for row in islice(_rows(text, delimiter), _ROWS_SEARCHED_FOR_THE_HEADER):
+            for row in _possible_headers(network, variables, _rows(text, delimiter)):
                 early.append((delimiter, row))
         except FormatError as fault:  # it may be the delimiter that is wrong
             faults.append(fault)
@@ -171,14 +171,16 @@ def _find_header(network: Network, variables: Names, text: str) -> tuple[str, Ro
 
     def fit(candidate: tuple[str, Row]) -> tuple[int, int]:
         cells = candidate[1][1]
-        return sum(bool(variables.matches(cell)) for cell in cells), len(cells)
+        return len({name for cell in cells for name in variables.matches(cell)[:1]}), len(cells)
 
-    if fit(best := max(early, key=fit))[0]:
-        return best
+    named, _ = fit(best := max(early, key=fit))
     for delimiter, (line, cells) in early:
-        states = (Names(n.states).matches(c) for n, c in zip(network.nodes, cells, strict=True))
-        if line == early[0][1][0] and len(cells) == len(network.nodes) and any(states):
-            return delimiter, (0, list(network.variables))
+        if line == early[0][1][0] and len(cells) == len(network.nodes):
+            pairs = zip(network.nodes, cells, strict=True)
+            if sum(bool(Names(node.states).matches(cell)) for node, cell in pairs) > named:
+                return delimiter, (0, list(network.variables))
+    if named:
+        return best
     line, cells = best[1]
     first = next(filter(None, map(str.strip, cells)))[:40]
     problem = (
@@ -186,6 +188,21 @@ def _find_header(network: Network, variables: Names, text: str) -> tuple[str, Ro
         f"{plural(len(network.nodes), 'variable')}. Row {line} starts with {first!r}"
     )
     raise FormatError(str(_nearest_only(problem, first, network)))
+
+
+def _possible_headers(network: Network, variables: Names, rows: Iterator[Row]) -> Iterator[Row]:
+    """The early rows, up to the first that has a state under the name of its variable.
+
+    That is a case, though its cells may name variables too: in a UAI file both are numbers.
+    """
+    above: dict[int, Names] = {}
+    for line, cells in islice(rows, _ROWS_SEARCHED_FOR_THE_HEADER):
+        if any(states.matches(_cell(cells, place)) for place, states in above.items()):
+            return
+        yield line, cells
+        for place, cell in enumerate(cells):
+            if names := variables.matches(cell):
+                above[place] = Names(network.states(names[0]))
 
 
 def _nearest_only(problem: str, name: str, network: Network) -> UnknownName:

@@ -127,3 +127,19 @@ def test_a_footer_is_noted_and_is_no_case(footer):
 def test_the_last_case_may_have_no_findings(row, name):
     *_, last = parse_cases(NETWORK, CLEAN + row).cases
     assert last.name == name and not last.evidence
+
+
+NUMBERED = Network(root(str(v), "0", "1") for v in range(4))
+"""As in a UAI file, where every state is also the name of a variable."""
+
+
+def test_a_case_is_not_taken_for_the_header_because_its_cells_name_variables():
+    sheet = parse_cases(NUMBERED, "case,2,3\n3,0,1\n4,1,1\n")
+    assert sheet.cases == (Case("3", {"2": "0", "3": "1"}), Case("4", {"2": "1", "3": "1"}))
+    assert not sheet.notes
+
+
+@pytest.mark.parametrize("header", ["", "0,1,2,3\n"])
+def test_numbered_variables_need_no_header_either(header):
+    sheet = parse_cases(NUMBERED, f"{header}0,0,1,1\n1,1,1,1\n")
+    assert [list(row.evidence.observed.values()) for row in sheet.rows] == [[*"0011"], [*"1111"]]
