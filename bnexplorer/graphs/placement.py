@@ -109,7 +109,8 @@ def fold(
         return _wrapped(centres, sizes)
     left, span = min(xs), max(xs) - min(xs)
     width = _extent(centres, sizes)[0]
-    while aspect(centres, sizes) > _SCREEN_ASPECT:
+    narrowest = max(box_width for box_width, _ in sizes) + GAP
+    while width > narrowest and aspect(centres, sizes) > _SCREEN_ASPECT:
         checkpoint()
         width *= min(0.93, (_SCREEN_ASPECT / aspect(centres, sizes)) ** 0.4)
         wishes = [(x - left) / span * width for x in xs]

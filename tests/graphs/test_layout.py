@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bnexplorer.graphs.clique_tree import compile_tree
-from bnexplorer.graphs.footprint import clique_grid, node_size
+from bnexplorer.graphs.footprint import NAMES_ONLY, UNABRIDGED, clique_grid, node_size
 from bnexplorer.graphs.layout import Layout, layout_network, layout_tree
 from bnexplorer.model import Network, Node
 from tests.oracle import random_network
@@ -122,3 +122,15 @@ def test_cliques_keep_apart(case):
     low, high = boxes([layout.positions[c] for c in range(len(sizes))], sizes)
     assert overlaps(low, high) == 0
     assert elongation(low, high) < 4
+
+
+@pytest.mark.parametrize(("count", "letters"), [(4, 60), (2, 110), (7, 110)])
+@pytest.mark.parametrize("married", [False, True])
+def test_names_too_long_for_the_shape_of_a_screen_are_laid_out_in_full(count, letters, married):
+    roots = {f"{v}".ljust(letters, "n"): [] for v in range(count)}
+    network = binary(roots | ({"child": list(roots)} if married else {}))
+    graph = layout_network(network, room=NAMES_ONLY)
+    sizes = [node_size(network.node(name), NAMES_ONLY) for name in graph.positions]
+    assert not overlaps(*boxes([*graph.positions.values()], sizes))
+    tree = layout_tree(network, compile_tree(network), room=UNABRIDGED)
+    assert not overlaps(*boxes([*tree.positions.values()], [*tree.sizes.values()]))
