@@ -47,7 +47,11 @@ def save(work: Network | Document, path: str | os.PathLike[str]) -> None:
     document = work if isinstance(work, Document) else Document(work)
     file_format, write = _writable_format(path)
     text = bnx_writer.write(document) if file_format is WORKSPACE else write(document.as_network())
-    data = text.encode()
+    try:
+        data = text.encode()
+    except UnicodeEncodeError as error:
+        problem = f"{text[error.start]!r} is only half a character, which only .bnx can hold"
+        raise FormatError(f"Cannot save {path.name}: {problem}.") from None
     write_atomically(path, gzip.compress(data, 6, mtime=0) if _is_gzip(path) else data)
 
 

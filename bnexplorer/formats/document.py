@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from bnexplorer.formats.bnx_schema import View
 from bnexplorer.formats.writing import listing
 from bnexplorer.model import Case, Evidence, Network, Position
+from bnexplorer.model.evidence import named_apart
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Document:
             return network
         nodes = [replace(n, position=places.get(n.name, n.position)) for n in network.nodes]
         if self.evidence and all(case.evidence != self.evidence for case in cases):
-            cases = (*cases, Case("Current findings", self.evidence))
+            cases = (*cases, *named_apart([Case("Current findings", self.evidence)], cases))
         return replace(network, nodes=tuple(nodes), cases=cases)
 
     def beyond_network(self) -> list[str]:

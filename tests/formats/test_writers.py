@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bnexplorer.formats import load, losses, save
+from bnexplorer.formats import Document, load, losses, save
 from bnexplorer.model import Case, Evidence, FormatError, Likelihood, Network, Node
 from tests.oracle import posteriors, random_network
 
@@ -141,3 +141,19 @@ def test_pgmpy_reads_what_we_write(folder, extension, reader, seed):
             found = VariableElimination(model).query([name], {"v6": "s0"}, show_progress=False)
             assert found.state_names[name] == list(network.states(name))
             np.testing.assert_allclose(found.values, expected)
+
+
+@pytest.mark.parametrize("extension", NAMED)
+def test_half_a_surrogate_pair_is_refused_by_name(extension, tmp_path):
+    network = Network([Node("a", ["x"], [], [1], description="cut \ud83d")])
+    with pytest.raises(FormatError, match=r"'\\ud83d' is only half a character"):
+        save(network, tmp_path / f"a{extension}")
+    assert not list(tmp_path.iterdir())
+
+
+def test_findings_exported_a_second_time_get_a_name_of_their_own(tmp_path):
+    network, path = Network([Node("a", ["x", "y"], [], [0.5, 0.5])]), tmp_path / "a.xdsl"
+    for state in "xy":
+        save(Document(network, Evidence({"a": state})), path)
+        network = load(path)
+    assert [case.name for case in network.cases] == ["Current findings", "Current findings (2)"]
