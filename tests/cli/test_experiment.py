@@ -6,6 +6,8 @@ import pytest
 
 from bnexplorer.cli.app import run
 from bnexplorer.experiments.runner import Bench
+from bnexplorer.formats import save
+from bnexplorer.model import Network, Node
 from bnexplorer.workspace.gallery import sample
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -61,3 +63,10 @@ def test_a_bad_setting_is_one_sentence(tmp_path, capsys, option, value, cause):
     [message] = capsys.readouterr().err.splitlines()
     assert cause in message
     assert not (tmp_path / "results").exists()
+
+
+def test_questions_that_cost_no_operations_are_drawn_without_a_warning(tmp_path, recwarn):
+    path = tmp_path / "apart.bif"
+    save(Network(Node(name, ["yes", "no"], [], [0.5, 0.5]) for name in "abc"), path)
+    assert run(["experiment", str(path), "-o", str(tmp_path), "--sets", "1"]) == 0
+    assert not recwarn.list

@@ -197,7 +197,7 @@ class ExperimentPanel(QWidget):
         else:
             sentences = summary.conclusions(results, showing.measure)
             self.conclusions.setPlainText("\n\n".join(sentences))
-        other = "" if network is self._measured else "Not the network that is open now. "
+        other = "" if network == self._measured else "Not the network that is open now. "
         self.caption.setText(other + summary.caption(results))
 
     def _on_change(self, change: Change) -> None:

@@ -64,7 +64,7 @@ class Curves(ResultsPlot):
             for n in settings.observations
         }
         for (experiment, engine, n), means in curves.items():
-            if experiment is self.experiment and np.isfinite(means).any():
+            if experiment is self.experiment and np.greater(means, 0).any():
                 self.line(
                     settings.queries,
                     means,
@@ -96,7 +96,7 @@ class Spread(ResultsPlot):
         }
         for engine in Engine:
             ys = costs[self.experiment, engine]
-            if np.isfinite(ys).any():
+            if (ys > 0).any():
                 xs = np.arange(len(ys)) + 1
                 self.line(xs, ys, self.colour(engine), engine, dashed=engine is Engine.CTP)
         self.x_axis.describe(f"Set of {summary.describe_situation(n, m)}")

@@ -60,6 +60,8 @@ def test_a_run_fills_the_figures_and_exports(qtbot, shell, panel, tmp_path, monk
     assert panel.caption.text().startswith("Car: 2 sets")
     shell.workspace.open(read_sample("asia"), "Asia")
     assert panel.caption.text().startswith("Not the network that is open now. Car")
+    shell.workspace.open(read_sample("car"), "Car")
+    assert panel.caption.text().startswith("Car: 2 sets")
     assert panel.run.text() == "Run"
 
 
