@@ -1,5 +1,6 @@
 """The words and numbers of each section."""
 
+import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -146,7 +147,7 @@ class _Author:
             cases.insert(0, Case("Current findings", state.evidence))
         found = analysis.compare_cases(state.network, cases, state.targets or None)
         rows = [
-            (case.name, "; ".join(case.evidence.describe()) or "none", format_log10(log10))
+            (case.name, "; ".join(case.evidence.describe()) or "none", _case_probability(log10))
             for case, log10 in zip(cases, found.log10_evidence, strict=True)
         ]
         yield Table(Sheet(("Case", "Findings", "P(e)"), rows, text_columns=2))
@@ -251,6 +252,10 @@ def _paragraphs(text: str) -> list[str]:
 
 def _share(entry: object) -> float:
     return entry.value if isinstance(entry, Shown) and isinstance(entry.value, float) else 0
+
+
+def _case_probability(log10: float) -> str:
+    return "too costly" if math.isnan(log10) else format_log10(log10)
 
 
 def _chance(probability: float) -> str:
