@@ -10,7 +10,7 @@ from bnexplorer.inference.distributions import normalised
 from bnexplorer.model import Evidence, Network, Table
 from bnexplorer.model.progress import checkpoint
 
-_ROUNDING = 1e-13
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)

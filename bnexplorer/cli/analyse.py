@@ -7,16 +7,13 @@ from typing import Annotated
 import typer
 
 from bnexplorer import analysis
-from bnexplorer.cli.options import File, Findings, Fresh, Targets, read_question
-from bnexplorer.formats.sheets import Entry, Sheet, Shown
+from bnexplorer.cli.options import File, Findings, Fresh, Output, Targets, read_question
+from bnexplorer.formats.sheets import Entry, Sheet
 from bnexplorer.model import BNExplorerError
 from bnexplorer.model.display import format_log10, format_probability
+from bnexplorer.workspace.sheets import rounded, sensitivities
 from bnexplorer.workspace.state import State
 
-Output = Annotated[
-    Path | None,
-    typer.Option("-o", "--output", metavar="OUT", help="Save the table as .csv, .md or .tex."),
-]
 Top = Annotated[int, typer.Option(min=1, metavar="N", help="How many to list.")]
 
 
@@ -31,10 +28,10 @@ def why(
     state = read_question(file, findings, targets, fresh)
     found = analysis.finding_effects(state.network, state.evidence, _target(state, targets))
     rows: list[Sequence[Entry]] = [
-        [effect.finding.describe(effect.variable), *map(_chance, effect.without), effect.size]
+        [effect.finding.describe(effect.variable), *map(rounded, effect.without), effect.size]
         for effect in found.effects
     ]
-    rows.insert(0, ["(none)", *map(_chance, found.posterior), None])
+    rows.insert(0, ["(none)", *map(rounded, found.posterior), None])
     headers = ["Finding left out", *_chances_of(found.target, found.states), "Effect"]
     _give(Sheet(headers, rows), output)
 
@@ -51,7 +48,7 @@ def suggest(
     state = read_question(file, findings, targets, fresh)
     found = analysis.next_observations(state.network, state.evidence, _target(state, targets))
     rows: list[Sequence[Entry]] = [
-        (c.variable, outcome, c.information, _chance(chance), *map(_chance, after))
+        (c.variable, outcome, c.information, rounded(chance), *map(rounded, after))
         for c in found.candidates[:top]
         for outcome, chance, after in zip(c.states, c.probabilities, c.posteriors, strict=True)
         if chance and c.information
@@ -77,13 +74,8 @@ def sensitivity(
     state = read_question(file, findings, targets, fresh)
     target = _target(state, targets)
     found = analysis.sensitivity(state.network, state.evidence, target, value, spread, top)
-    rows: list[Sequence[Entry]] = [
-        (e.describe(), *map(_chance, (e.value, e.low, e.high, e.at_low, e.at_high)), e.derivative)
-        for e in found.entries
-    ]
-    headers = ["Entry", "Value", "Low", "High", "Target at low", "Target at high", "Derivative"]
     summary = f"P({target} = {found.state} | e) = {format_probability(found.probability)}"
-    _give(Sheet(headers, rows), output, summary)
+    _give(sensitivities(found.entries), output, summary)
 
 
 def conflict(
@@ -127,7 +119,7 @@ def joint(
         raise BNExplorerError("Name the variables, each with -t.")
     found = analysis.joint_posterior(state.network, state.evidence, state.targets)
     rows: list[Sequence[Entry]] = [
-        (*states, _chance(probability)) for states, probability in found.ranked()
+        (*states, rounded(probability)) for states, probability in found.ranked()
     ]
     _give(Sheet([*found.variables, "Probability"], rows, len(found.variables)), output)
 
@@ -140,10 +132,6 @@ def _target(state: State, given: list[str] | None) -> str:
 
 def _chances_of(target: str, states: tuple[str, ...]) -> list[str]:
     return [f"P({target} = {state})" for state in states]
-
-
-def _chance(probability: float) -> Shown:
-    return Shown(format_probability(probability), float(probability))
 
 
 def _give(sheet: Sheet, output: Path | None, summary: str = "") -> None:

@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 
 from bnexplorer.analysis import answer_cases, read_cases
-from bnexplorer.cli.analyse import Output
-from bnexplorer.cli.options import File, Targets, with_question
+from bnexplorer.cli.options import File, Output, Targets, with_question
 from bnexplorer.model import BNExplorerError, Evidence
 from bnexplorer.model.display import plural
 from bnexplorer.workspace.documents import read_file

@@ -32,6 +32,10 @@ Targets = Annotated[
 Fresh = Annotated[
     bool, typer.Option("--fresh", help="Ignore the findings and targets saved in a workspace.")
 ]
+Output = Annotated[
+    Path | None,
+    typer.Option("-o", "--output", metavar="OUT", help="Save the table as .csv, .md or .tex."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, at full precision.")]
 
 

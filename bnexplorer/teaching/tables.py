@@ -10,7 +10,7 @@ from bnexplorer.inference.executor import Executor
 from bnexplorer.inference.factor import Factor, Source
 from bnexplorer.inference.plan import BYTES_PER_CELL, Plan
 from bnexplorer.inference.solver import Solver
-from bnexplorer.model import Table, TooLarge
+from bnexplorer.model import Table
 from bnexplorer.model.display import format_log10, format_probability
 from bnexplorer.teaching.frames import Listing
 from bnexplorer.teaching.notation import Term
@@ -67,8 +67,8 @@ class Tables:
             if BYTES_PER_CELL * sum(f.cells for f in tables) > _MOST_KEPT_BYTES:
                 tables.clear()
             # Multiplying logarithms holds a scaled copy of each operand.
-            if not (plan := Plan([factor], known=tables)).fits(self._budget / 3):
-                raise TooLarge(3 * plan.peak_bytes, self._budget)
+            plan = Plan([factor], known=tables)
+            plan.require(self._budget, held_bytes=2 * plan.peak_bytes)
         return self._executor.table(factor)
 
 

@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 
+from bnexplorer import analysis
 from bnexplorer.formats.sheets import Entry, Sheet, Shown
 from bnexplorer.inference.comparison import Lap, Race
 from bnexplorer.model import Network, Table, TooLarge
-from bnexplorer.model.display import format_bytes, format_count, format_percent, format_seconds
+from bnexplorer.model.display import (
+    format_bytes,
+    format_count,
+    format_percent,
+    format_probability,
+    format_seconds,
+)
 
 Beliefs = Mapping[str, Table | TooLarge]
 
@@ -23,6 +30,19 @@ def timings(race: Race) -> Sheet:
     """In CSV, times are in seconds and memory is in bytes."""
     headers = "Engine", "Median time", "Fastest", "Slowest", "Operations", "Memory"
     return Sheet(headers, [("VE", *_spent(race.ve)), ("CTP", *_spent(race.ctp))])
+
+
+def sensitivities(entries: Iterable[analysis.Entry]) -> Sheet:
+    headers = "Entry", "Value", "Low", "High", "Target at low", "Target at high", "Derivative"
+    rows: list[list[Entry]] = [
+        [e.describe(), *map(rounded, (e.value, e.low, e.high, e.at_low, e.at_high)), e.derivative]
+        for e in entries
+    ]
+    return Sheet(headers, rows)
+
+
+def rounded(probability: float) -> Shown:
+    return Shown(format_probability(probability), float(probability))
 
 
 def _chance(belief: Table | TooLarge | None, at: int) -> Shown:

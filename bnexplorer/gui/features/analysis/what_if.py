@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from bnexplorer.analysis import Entry, Sensitivity, sensitivity
-from bnexplorer.formats.sheets import Sheet, Shown
 from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage
 from bnexplorer.gui.features.editing import edit_entry
 from bnexplorer.gui.ranking import Bar, Column
@@ -11,6 +10,7 @@ from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import Cell
 from bnexplorer.model.display import format_percent, format_probability
 from bnexplorer.workspace.live import Question
+from bnexplorer.workspace.sheets import sensitivities
 
 HINT = " Click an entry to edit it."
 
@@ -27,7 +27,7 @@ class WhatIfPage(OutcomePage[Sensitivity]):
         self.controls.addWidget(self.spread)
         self.spread.valueChanged.connect(lambda _: self.reconsider())
         self.grid.picked.connect(lambda entry, _: self._go_to(entry))
-        self.grid.sheet = self._sheet
+        self.grid.sheet = lambda: sensitivities(self.grid.items)
         self.start(sensitivity)
 
     def ask(self) -> Question | str:
@@ -68,11 +68,6 @@ class WhatIfPage(OutcomePage[Sensitivity]):
     def captions(self) -> list[str]:
         return [caption.removesuffix(HINT) for caption in super().captions()]
 
-    def _sheet(self) -> Sheet:
-        """Each end of a range in a column of its own."""
-        headers = ("Entry", "Value", "Low", "High", "Target at low", "Target at high", "Derivative")
-        return Sheet(headers, [[entry.describe(), *_numbers(entry)] for entry in self.grid.items])
-
     def _go_to(self, entry: Entry) -> None:
         if self.live.result:
             self.locate(entry.variable)
@@ -83,12 +78,6 @@ def _name(entry: Entry) -> Cell:
     given = ", ".join(f"{parent} = {state}" for parent, state in entry.given.items())
     text = f"{entry.variable} = {entry.state}" + (given and f"\nif {given}")
     return Cell(text, tip=entry.describe(), value=entry.describe())
-
-
-def _numbers(entry: Entry) -> list[Shown]:
-    probabilities = entry.value, entry.low, entry.high, entry.at_low, entry.at_high
-    slope = Shown(f"{entry.derivative:.3g}", entry.derivative)
-    return [*(Shown(format_probability(p), p) for p in probabilities), slope]
 
 
 def _reach(entry: Entry) -> Cell:

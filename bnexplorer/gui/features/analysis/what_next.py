@@ -12,8 +12,6 @@ from bnexplorer.model.display import format_percent
 from bnexplorer.workspace import commands
 
 OBSERVE_COLUMN = 3
-LEAST_BITS = 1e-12
-"""Less than this is rounding error."""
 
 
 class WhatNextPage(OutcomePage[Outlook]):
@@ -32,7 +30,7 @@ class WhatNextPage(OutcomePage[Outlook]):
         self._show_outcomes()
 
     def present(self, result: Outlook) -> None:
-        candidates = [each for each in result.candidates if each.information > LEAST_BITS]
+        candidates = [each for each in result.candidates if each.information]
         if not candidates:
             self.grid.show_nothing("No other variable can tell anything more about the target.")
             return
