@@ -191,18 +191,26 @@ def _find_header(network: Network, variables: Names, text: str) -> tuple[str, Ro
 
 
 def _possible_headers(network: Network, variables: Names, rows: Iterator[Row]) -> Iterator[Row]:
-    """The early rows, up to the first that has a state under the name of its variable.
+    """The early rows, up to the first that is a case under one of them.
 
-    That is a case, though its cells may name variables too: in a UAI file both are numbers.
+    A case's cells may name variables too: in a UAI file both states and variables are numbers.
     """
-    above: dict[int, Names] = {}
+    above: list[list[str]] = []
     for line, cells in islice(rows, _ROWS_SEARCHED_FOR_THE_HEADER):
-        if any(states.matches(_cell(cells, place)) for place, states in above.items()):
+        if any(_is_case_under(network, variables, header, cells) for header in above):
             return
         yield line, cells
-        for place, cell in enumerate(cells):
-            if names := variables.matches(cell):
-                above[place] = Names(network.states(names[0]))
+        above.append(cells)
+
+
+def _is_case_under(network: Network, variables: Names, header: list[str], cells: list[str]) -> bool:
+    """Whether a cell is a state of the variable above it, and all but the first have a title."""
+    filled = [(at, _cell(header, at), cell) for at, cell in enumerate(cells) if cell.strip()]
+    return all(title for at, title, _ in filled if at) and any(
+        Names(network.states(name)).matches(cell)
+        for _, title, cell in filled
+        for name in variables.matches(title)[:1]
+    )
 
 
 def _nearest_only(problem: str, name: str, network: Network) -> UnknownName:

@@ -143,3 +143,9 @@ def test_a_case_is_not_taken_for_the_header_because_its_cells_name_variables():
 def test_numbered_variables_need_no_header_either(header):
     sheet = parse_cases(NUMBERED, f"{header}0,0,1,1\n1,1,1,1\n")
     assert [list(row.evidence.observed.values()) for row in sheet.rows] == [[*"0011"], [*"1111"]]
+
+
+@pytest.mark.parametrize("title", ["Run;3", "Run;3;;", "3"])
+def test_a_title_that_names_a_numbered_variable_is_not_the_header(title):
+    sheet = parse_cases(NUMBERED, f"{title}\n0;1;2\n1;0;1\n")
+    assert sheet.cases == (Case("Case 1", {"0": "1", "1": "0", "2": "1"}),)
