@@ -44,6 +44,7 @@ class MainWindow(QMainWindow):
         central.setLayout(self.centre)
         self.setCentralWidget(central)
         self.banner.raise_()
+        self.banner.resized.connect(self.canvas.set_covered)
         self.canvas.legend.installEventFilter(self)
         self.setDockOptions(self.DockOption.AllowTabbedDocks | self.DockOption.GroupedDragging)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)

@@ -186,6 +186,7 @@ class GraphView(Viewport):
         wash = QColor(self.theme.accent)
         wash.setAlphaF(0.35 if self._press and self._hover else 0.13)  # a press shows at once
         with QPainter(self) as painter:
+            self._trace_hovered(painter)
             if isinstance(self.scene, NetworkScene) and Detail.at(self.zoom) is Detail.BLOCKS:
                 ink = Ink(painter, self.theme)
                 paint_landmarks(ink, self.scene, self.to_widget(), QRectF(self.rect()))
@@ -200,6 +201,15 @@ class GraphView(Viewport):
                 painter.drawRoundedRect(hover.rect, 4, 4)
                 if hover.pin is not None and hover.variable not in self.scene.display.targets:
                     paint_pin(ink, hover.pin, self.theme.muted, filled=False)
+
+    def _trace_hovered(self, painter: QPainter) -> None:
+        """Not from close by, where the links would cross the text of the cards between."""
+        scene, from_afar = self.scene, Detail.at(self.zoom) < Detail.FULL
+        if self._hover and from_afar and isinstance(scene, NetworkScene) and scene.tangled:
+            painter.save()
+            painter.setTransform(self.to_widget(), True)
+            scene.trace(Ink(painter, self.theme, self.zoom), self._hover.box)
+            painter.restore()
 
     def _click(self, scene: Scene, press: _Press, at: QPoint) -> None:
         hit = press.hit
@@ -246,7 +256,7 @@ class GraphView(Viewport):
 
     def _select(self, scene: Scene, box: int) -> None:
         self._cursor = box
-        if not self.visible_area().contains(scene.rects[box]):
+        if not self.uncovered_area().contains(scene.rects[box]):
             self.look_at(scene.rects[box].center())
         self.selection_changed.emit(scene.variables(box))
         self.box_selected.emit(box)

@@ -58,7 +58,7 @@ class NetworkScene(Scene):
         self._stray = None if layout.routes else MOST_BOW + layout.room.node_width
         self._moral = moral
         self._tree = tree
-        self._tangled = len(names) > _MOST_TO_FOLLOW
+        self.tangled = len(names) > _MOST_TO_FOLLOW
         self._link()
 
     def card(self, box: int) -> Card:
@@ -84,7 +84,7 @@ class NetworkScene(Scene):
                 self._link()
             return None
         repruned = display.relevance is not old.relevance and display.pruned != old.pruned
-        if repruned or (self._tangled and display.selection != old.selection):
+        if repruned or (self.tangled and display.selection != old.selection):
             return None
         changed = display.restyled_since(old)
         if detail > Detail.BLOCKS and not display.shares_numbers_with(old):
@@ -181,7 +181,7 @@ class NetworkScene(Scene):
         rules = {
             Stroke.LIT: self._joining(self._boxed(emphasis.lit_edges)),
             Stroke.FADED: cut | self._touching(self._faded()),
-            Stroke.SELECTED: plain & self._tangled & self._touching(self.selected()),
+            Stroke.SELECTED: plain & self.tangled & self._touching(self.selected()),
             Stroke.PRUNED: plain & pruned,
             Stroke.PRUNED_MARRIAGE: (kinds == Stroke.MARRIAGE) & pruned,
         }

@@ -1,6 +1,6 @@
 """A window onto a scene that pans and zooms, and repaints as little as it can."""
 
-from PySide6.QtCore import QElapsedTimer, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -15,8 +15,8 @@ _MOST_FITTED_ZOOM = 1.35
 _READING_ZOOM = 0.85
 _NAMING_ZOOM = 0.4
 _MARGIN = 22
-_LIFT = 12
-"""A fitted scene lies this far above the middle, clear of a banner."""
+_HEAD, _FOOT = 10, 38
+"""The room above and below a fitted scene. A message of one line lies in the latter."""
 _FRAME_MS = 10
 _SETTLE_MS = 90
 _MOST_PATCHES = 12
@@ -38,6 +38,8 @@ class Viewport(QWidget):
         """The point of the scene in the middle, which holds while the widget is hidden too."""
         self._origin = QPointF()
         self.fitted = True
+        self._covered, self._foot = 0, _FOOT
+        self._pointed_at = False
         self._notice = ""
         self._picture = QPixmap()
         self._pictured = QTransform()
@@ -85,12 +87,22 @@ class Viewport(QWidget):
     def visible_area(self) -> QRectF:
         return self.to_widget().inverted()[0].mapRect(QRectF(self.rect()))
 
+    def uncovered_area(self) -> QRectF:
+        return self.visible_area().adjusted(0, 0, 0, -self._covered / self.zoom)
+
+    def set_covered(self, height: int) -> None:
+        """Messages lie over this much of the foot. Nothing moves while the pointer is here."""
+        self._covered = height
+        if not self._pointed_at:
+            self._make_room()
+
     def fit(self) -> None:
         """Show everything, and go on doing so as the widget is resized."""
+        self._foot = self._foot_needed()
         if self.scene:
             bounds = self.scene.bounds()
             self._aim(bounds.center(), self._zoom_to_fit(bounds))
-            self._origin -= QPointF(0, _LIFT)
+            self._origin -= QPointF(0, (self._foot - _HEAD) / 2)
         self._camera_moved(fitted=True)
 
     def look_at(self, centre: QPointF, zoom: float | None = None) -> None:
@@ -120,7 +132,7 @@ class Viewport(QWidget):
 
     def reveal(self, boxes: set[int]) -> None:
         """Pan, if need be, until one of these boxes is in view."""
-        if self.scene and boxes and boxes.isdisjoint(self.scene.within(self.visible_area())):
+        if self.scene and boxes and boxes.isdisjoint(self.scene.within(self.uncovered_area())):
             self.look_at(self.scene.rects[min(boxes)].center())
 
     def pan(self, pixels: QPointF) -> None:
@@ -145,6 +157,15 @@ class Viewport(QWidget):
         elif event.oldSize().isValid():
             growth = event.size() - event.oldSize()
             self.pan(QPointF(growth.width(), growth.height()) / 2)
+
+    def event(self, event: QEvent) -> bool:
+        # A finger or a pen presses without having entered.
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.MouseButtonPress):
+            self._pointed_at = True
+        elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide):
+            self._pointed_at = False
+            self._make_room()
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -203,9 +224,16 @@ class Viewport(QWidget):
         origin, scale = self._origin * ratio, self.zoom * ratio
         return QTransform(scale, 0, 0, scale, round(origin.x()), round(origin.y()))
 
+    def _foot_needed(self) -> int:
+        return max(min(self._covered, self.height() // 2), _FOOT)
+
+    def _make_room(self) -> None:
+        if self.fitted and self._foot != self._foot_needed():
+            self.fit()
+
     def _zoom_to_fit(self, bounds: QRectF) -> float:
         across = max(self.width() - 2 * _MARGIN, 1) / max(bounds.width(), 1)
-        down = max(self.height() - 2 * _MARGIN, 1) / max(bounds.height(), 1)
+        down = max(self.height() - _HEAD - self._foot, 1) / max(bounds.height(), 1)
         return min(across, down, _MOST_FITTED_ZOOM)
 
     def _aim(self, centre: QPointF, zoom: float) -> None:

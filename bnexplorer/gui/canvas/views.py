@@ -1,31 +1,31 @@
-"""The three graphs in one widget, as tabs or side by side."""
+"""What the three panes show, and what the user does in them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bnexplorer.graphs.clique_tree import CliqueTree
-from bnexplorer.graphs.layout import Layout
+from bnexplorer.graphs.layout import Layout, layout_tree
 from bnexplorer.gui.canvas import legend
 from bnexplorer.gui.canvas.clique_scene import CliqueScene
 from bnexplorer.gui.canvas.display import Display, View
 from bnexplorer.gui.canvas.figure import Figure
 from bnexplorer.gui.canvas.graph_view import GraphView
 from bnexplorer.gui.canvas.network_scene import NetworkScene
+from bnexplorer.gui.canvas.panes import CARD_VIEWS, Panes
 from bnexplorer.gui.canvas.state_menu import StateMenu
-from bnexplorer.gui.canvas.viewport import ZOOM_STEP
 from bnexplorer.gui.theme import LIGHT, Theme
 from bnexplorer.model import Network
 
-_TABS = (*((view,) for view in View), tuple(View))
-_CARD_VIEWS = View.DAG, View.MORAL
+_MOST_TO_REARRANGE = 500
+"""More cliques than this would hold the window up, and they fill the picture as they lie."""
 
 
-class GraphViews(QWidget):
+class GraphViews(Panes):
     """A scene is built only when its view is on show."""
 
     state_clicked = Signal(str, str)
@@ -36,41 +36,29 @@ class GraphViews(QWidget):
     selection_changed = Signal(object)
     clique_selected = Signal(int)
     context_menu_requested = Signal(str, QPoint)
-    tab_changed = Signal(int)
     escaped = Signal()
     """Esc was pressed with nothing selected."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.view = View.DAG
         self.offers_states = True
         """Whether a click on a node too small to show its states opens a menu of them."""
-        self.panes = {view: self._make_pane(view) for view in View}
         self._figure = Figure(Network(), View.DAG, Display())
         self._focus: Layout[str] | None = None
+        self._focus_tree: Layout[int] | None = None
+        """Made when it is first asked for."""
         self._last_layout: Layout[str] | None = None
         self._theme = LIGHT
         self._outdated = set(View)
         self._unfitted = set(View)
-        self.legend = legend.Legend()
-        self._tabs = QTabBar(expanding=False)
-        self._tabs.setAccessibleName("Graph views")
-        for label in (*(view.label for view in View), "Side by side"):
-            self._tabs.addTab(label)
-        self._tabs.currentChanged.connect(self._tab_chosen)
-        self._arrange()
-        self._show_tab()
-
-    @property
-    def tab(self) -> int:
-        return self._tabs.currentIndex()
+        for view, pane in self.panes.items():
+            self._listen(view, pane)
+        self.panes_shown.connect(self._refresh)
+        self._refresh()
 
     @property
     def focused(self) -> bool:
         return self._focus is not None
-
-    def set_tab(self, tab: int) -> None:
-        self._tabs.setCurrentIndex(tab)
 
     def set_network(
         self, network: Network, layout: Layout[str] | None, *, edited: bool = False
@@ -90,21 +78,14 @@ class GraphViews(QWidget):
         if renamed and not edited:
             self._unfitted = set(View)
         elif layout and self._last_layout and layout.rearranges(self._last_layout):
-            self._unfitted.update(_CARD_VIEWS)
+            self._unfitted.update(CARD_VIEWS)
         self._last_layout = layout or self._last_layout
-        self._rebuild(_CARD_VIEWS)
-
-    def add_tool(self, tool: QWidget) -> None:
-        """Put a control in the row of tabs, ahead of the zoom buttons."""
-        self._bar.insertWidget(1, tool)
-
-    def add_bar(self, bar: QWidget) -> None:
-        """Put a bar between the tabs and the graph."""
-        self._column.insertWidget(1, bar)
+        self._rebuild(CARD_VIEWS)
 
     def set_tree(self, tree: CliqueTree | None, layout: Layout[int] | None) -> None:
         if tree is not self._figure.tree or layout is not self._figure.tree_layout:
             self._figure = replace(self._figure, tree=tree, tree_layout=layout)
+            self._focus_tree = None
             self._unfitted.add(View.CLIQUES)
             self._rebuild([View.MORAL, View.CLIQUES])
 
@@ -124,12 +105,12 @@ class GraphViews(QWidget):
 
     def set_compact(self, compact: bool) -> None:
         self._figure = replace(self._figure, compact=compact)
-        self._rebuild(_CARD_VIEWS)
+        self._rebuild(CARD_VIEWS)
 
     def set_focus(self, layout: Layout[str] | None) -> None:
-        """Show only the variables of this layout, and the cliques that hold them."""
+        """Show only the variables of this layout, and the cliques that hold their tables."""
         if layout is not self._focus:
-            self._focus = layout
+            self._focus, self._focus_tree = layout, None
             self._unfitted = set(View)
             self._rebuild(tuple(View))
 
@@ -137,27 +118,6 @@ class GraphViews(QWidget):
         if event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
         event.ignore()
-
-    def set_legend_visible(self, visible: bool) -> None:
-        self.legend.setVisible(visible)
-
-    def set_minimap_visible(self, visible: bool) -> None:
-        for pane in self.panes.values():
-            pane.minimap.set_wanted(visible)
-
-    def fit(self) -> None:
-        for pane in self._shown():
-            pane.fit()
-
-    def zoom_in(self) -> None:
-        self.panes[self.view].zoom_by(ZOOM_STEP)
-
-    def zoom_out(self) -> None:
-        self.panes[self.view].zoom_by(1 / ZOOM_STEP)
-
-    def centre_on(self, variable: str) -> None:
-        for pane in self._shown():
-            pane.centre_on(variable)
 
     def visible_variables(self) -> list[str]:
         """The variables whose numbers are in view, which are the ones to answer first."""
@@ -172,15 +132,12 @@ class GraphViews(QWidget):
         figure = replace(self._figure, view=view or self.view)
         if self._focus is None:
             return figure
-        if figure.tree and figure.tree_layout:
-            inside = set(map(figure.network.index, self._focus.positions))
-            cliques, places = figure.tree.cliques, figure.tree_layout.positions
-            kept = {c: place for c, place in places.items() if cliques[c] & inside}
-            figure = replace(figure, tree_layout=replace(figure.tree_layout, positions=kept))
+        if figure.view is View.CLIQUES:
+            self._focus_tree = self._focus_tree or _subtree(figure, self._focus.positions)
+            figure = replace(figure, tree_layout=self._focus_tree)
         return replace(figure, layout=self._focus)
 
-    def _make_pane(self, view: View) -> GraphView:
-        pane = GraphView(view.label)
+    def _listen(self, view: View, pane: GraphView) -> None:
         pane.state_clicked.connect(self.state_clicked)
         pane.title_clicked.connect(self.title_clicked)
         pane.pin_clicked.connect(self.pin_clicked)
@@ -190,89 +147,13 @@ class GraphViews(QWidget):
         pane.states_requested.connect(self._offer_states)
         pane.boxes_moved.connect(partial(self._boxes_moved, view))
         pane.box_selected.connect(partial(self._box_selected, view))
-        pane.camera_moved.connect(partial(self._camera_moved, view))
-        pane.used.connect(partial(setattr, self, "view", view))
-        return pane
-
-    def _arrange(self) -> None:
-        bar = self._bar = QHBoxLayout()
-        bar.setContentsMargins(4, 0, 6, 0)
-        bar.addWidget(self._tabs, 1)
-        buttons: list[tuple[str, str, Callable[[], None]]] = [
-            ("−", "Zoom out", self.zoom_out),
-            ("+", "Zoom in", self.zoom_in),
-            ("Fit", "Fit to the window", self.fit),
-        ]
-        for text, tip, action in buttons:
-            button = QToolButton()
-            button.setText(text)
-            button.setToolTip(tip)
-            button.setAccessibleName(tip)
-            button.clicked.connect(action)
-            bar.addWidget(button)
-        self._pair = QSplitter(childrenCollapsible=False)
-        self._pair.addWidget(self.panes[View.DAG])
-        self._pair.addWidget(self.panes[View.MORAL])
-        self._splitter = QSplitter(childrenCollapsible=False)
-        self._splitter.addWidget(self._pair)
-        self._splitter.addWidget(self.panes[View.CLIQUES])
-        column = self._column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(bar)
-        column.addWidget(self._splitter, 1)
-        column.addWidget(self.legend)
-
-    def _tab_chosen(self, tab: int) -> None:
-        before, focused = self.view, any(pane.hasFocus() for pane in self.panes.values())
-        self._show_tab()
-        if focused:
-            self.panes[self.view].setFocus()
-        self._lead(before)
-        self.tab_changed.emit(tab)
-
-    def _camera_moved(self, view: View) -> None:
-        if view is self.view:
-            self._lead(view)
-
-    def _lead(self, view: View) -> None:
-        """The DAG and the moral graph are one picture, so one looks where the other does."""
-        for other in _TABS[self.tab]:
-            if {view, other} == set(_CARD_VIEWS):
-                self.panes[other].follow(self.panes[view])
-
-    def _show_tab(self) -> None:
-        views = _TABS[self.tab]
-        if self.view not in views:
-            self.view = views[0]
-        for view, pane in self.panes.items():
-            pane.setVisible(view in views)
-        self._pair.setVisible(views != (View.CLIQUES,))
-        # Give the panes their sizes now, so that they are fitted to the right ones.
-        self._splitter.refresh()
-        self._pair.refresh()
-        self._refresh()
-        if len(views) > 1:
-            self._share_room()
-
-    def _share_room(self) -> None:
-        """Three columns for a tall network; for a wide one, the DAG above the moral graph."""
-        scene = self.panes[View.DAG].scene
-        size = scene.bounds().size() if scene else self.size().toSizeF()
-        wide = 1.5 * size.width() * self.height() > size.height() * self.width()
-        self._pair.setOrientation(Qt.Orientation.Vertical if wide else Qt.Orientation.Horizontal)
-        self._pair.setSizes([self.width()] * 2)
-        self._splitter.setSizes([self.width() * (1 if wide else 2), self.width()])
-
-    def _shown(self) -> list[GraphView]:
-        return [self.panes[view] for view in _TABS[self.tab]]
 
     def _rebuild(self, views: Collection[View]) -> None:
         self._outdated.update(views)
         self._refresh()
 
     def _refresh(self) -> None:
-        views, display = _TABS[self.tab], self._figure.display
+        views, display = self.views, self._figure.display
         for view in views:
             if view in self._outdated:
                 scene = self.figure(view).scene()
@@ -300,10 +181,13 @@ class GraphViews(QWidget):
         scene, figure = self.panes[view].scene, self._figure
         if isinstance(scene, CliqueScene) and figure.tree_layout:
             cliques = {scene.cliques[box]: scene.centre(box) for box in boxes}
-            self._figure = replace(figure, tree_layout=figure.tree_layout.moved(cliques))
+            if self._focus and self._focus_tree:
+                self._focus_tree = self._focus_tree.moved(cliques)
+            else:
+                self._figure = replace(figure, tree_layout=figure.tree_layout.moved(cliques))
         elif isinstance(scene, NetworkScene):
             moved = {scene.names[box]: scene.centre(box) for box in boxes}
-            self._outdated.update(_CARD_VIEWS)
+            self._outdated.update(CARD_VIEWS)
             if self._focus is not None:
                 self._focus = self._focus.moved(moved)
             elif figure.layout:
@@ -321,3 +205,16 @@ class GraphViews(QWidget):
         menu.title_clicked.connect(self.title_clicked)
         menu.finding_cleared.connect(self.finding_cleared)
         menu.popup(at)
+
+
+def _subtree(figure: Figure, variables: Collection[str]) -> Layout[int] | None:
+    """The cliques that hold these variables' tables and those between them, drawn together."""
+    network, tree, whole = figure.network, figure.tree, figure.tree_layout
+    if tree is None or whole is None:
+        return None
+    inside = set(map(network.index, variables))
+    homes = {tree.home[v] for v in inside}
+    if len(homes) <= _MOST_TO_REARRANGE:
+        return layout_tree(network, tree, only=homes)
+    kept = {c: place for c, place in whole.positions.items() if tree.cliques[c] & inside}
+    return replace(whole, positions=kept)

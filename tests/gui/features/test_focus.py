@@ -125,3 +125,22 @@ def test_a_click_survives_a_scene_that_is_rebuilt_under_it(user):
     canvas.set_compact(False)
     QTest.mouseRelease(pane, Qt.MouseButton.LeftButton, pos=point)
     assert "Smoker" in user.state.evidence
+
+
+def test_the_cliques_in_focus_are_drawn_together_and_leave_the_whole_tree_alone(user):
+    user.open(chain(61))
+    canvas = user.shell.canvas
+    user.choose("Clique Tree")
+    pane, whole = canvas.panes[View.CLIQUES], canvas.figure().tree_layout
+    user.shell.workspace.select(["x30"])
+    user.choose("Focus on the Neighbourhood")
+    scene = pane.scene
+    held = {scene.variables(box) for box in range(len(scene.cliques))}
+    assert held == {frozenset([f"x{v - 1}", f"x{v}"]) for v in (29, 30, 31)}
+    assert len(scene.links) == 2 and Detail.at(pane.zoom) is Detail.FULL
+    QTest.keyClick(pane, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    assert canvas.figure().tree_layout.positions == {
+        clique: scene.centre(box) for box, clique in enumerate(scene.cliques)
+    }
+    user.choose("Show All")
+    assert canvas.figure().tree_layout == whole

@@ -1,0 +1,137 @@
+"""Where boxes and the links between them lie.
+
+A diagram keeps arrays, not an object for each item: it is built in a moment, finds what is in
+view with one comparison, and works out a link's shape only when that link is first drawn.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+from bnexplorer.gui.canvas.boxes import around, overlapping, rect_of
+from bnexplorer.gui.canvas.edges import MOST_BOW, Boxes, Numbers, Shape
+from bnexplorer.gui.canvas.lazy import OnDemand
+from bnexplorer.model import Position
+
+_MANY_LINKS = 300
+
+
+class Diagram(ABC):
+    def __init__(self, centres: ArrayLike, sizes: ArrayLike) -> None:
+        middle, half = np.reshape(centres, (-1, 2)), np.reshape(sizes, (-1, 2)) / 2
+        boxes = self.boxes = np.hstack([middle - half, middle + half])
+        self.rects = OnDemand(len(boxes), lambda box: rect_of(*boxes[box].tolist()))
+        self._ends: Numbers = np.zeros((0, 2), dtype=np.intp)
+        self._reach: Boxes = np.zeros((0, 4))
+        self._stray: float | None = None
+        """How far a link can be from the line between its boxes' centres, if that is known."""
+        self._shapes: dict[int, Shape] = {}
+        self._density = 0.0
+        """The length of link on a unit of area."""
+
+    @abstractmethod
+    def _make_shape(self, link: int) -> Shape: ...
+
+    @property
+    def links(self) -> list[tuple[int, int]]:
+        return [(tail, head) for tail, head in self._ends.tolist()]
+
+    @property
+    def crowded(self) -> bool:
+        return len(self._ends) > _MANY_LINKS
+
+    def ends(self, link: int) -> tuple[int, int]:
+        tail, head = self._ends[link].tolist()
+        return tail, head
+
+    def bounds(self, *, exact: bool = False) -> QRectF:
+        """Around the boxes, and around the links too if `exact` or if there are few."""
+        if not self.rects:
+            return QRectF()
+        bounds = around(self.boxes)
+        if exact or not self.crowded:
+            for link in range(len(self._ends)):
+                bounds |= self._link_bounds(link)
+        return bounds
+
+    def centre(self, box: int) -> Position:
+        centre = self.rects[box].center()
+        return centre.x(), centre.y()
+
+    def within(self, area: QRectF) -> list[int]:
+        return np.flatnonzero(overlapping(self.boxes, area)).tolist()
+
+    def links_near(self, point: QPointF) -> list[int]:
+        """The links that may pass through the point."""
+        return np.flatnonzero(overlapping(self._reach, QRectF(point, point))).tolist()
+
+    def nearest(self, box: int, direction: tuple[int, int]) -> int:
+        """The box that an arrow key leads to."""
+        centres = (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
+        offsets = centres - centres[box]
+        ahead, aside = offsets @ direction, np.abs(offsets @ direction[::-1])
+        cost = np.where(ahead > aside / 4, ahead + 2 * aside, np.inf)
+        return int(cost.argmin()) if cost.min() < np.inf else box
+
+    def move(self, centres: Mapping[int, QPointF]) -> QRectF:
+        """Put boxes in new places. Returns the area that changed."""
+        boxes = list(centres)
+        links = np.flatnonzero(self._touching(boxes))
+        before = self.boxes[boxes], self._reach[links]
+        for box, centre in centres.items():
+            rect = self.rects[box]
+            rect.moveCenter(centre)
+            self.boxes[box] = rect.left(), rect.top(), rect.right(), rect.bottom()
+        self._reshape(links)
+        return around(np.vstack([*before, self.boxes[boxes], self._reach[links]]))
+
+    def shape(self, link: int) -> Shape:
+        if link not in self._shapes:
+            self._shapes[link] = self._make_shape(link)
+        return self._shapes[link]
+
+    def _among(self, boxes: Iterable[int]) -> NDArray[np.bool_]:
+        """For every box, whether it is one of these."""
+        chosen = np.zeros(len(self.boxes), dtype=np.bool_)
+        chosen[list(boxes)] = True
+        return chosen
+
+    def _touching(self, boxes: Iterable[int]) -> NDArray[np.bool_]:
+        """For every link, whether it has an end among these boxes."""
+        chosen = self._among(boxes)
+        return chosen[self._ends[:, 0]] | chosen[self._ends[:, 1]]
+
+    def _joining(self, pairs: Iterable[tuple[int, int]]) -> NDArray[np.bool_]:
+        """For every link, whether it joins one of these pairs of boxes, either way round."""
+        wanted, count = np.array(list(pairs), dtype=np.intp).reshape(-1, 2), len(self.boxes)
+        codes = np.concatenate([wanted @ (count, 1), wanted @ (1, count)])
+        return np.isin(self._ends @ (count, 1), codes)
+
+    def _lines(self, links: Numbers) -> Boxes:
+        """For each of these links, the centres of its two boxes."""
+        ends = self.boxes[self._ends[links]]
+        return np.reshape((ends[..., :2] + ends[..., 2:]) / 2, (-1, 4))
+
+    def _link_bounds(self, link: int) -> QRectF:
+        return self.shape(link).line.boundingRect()
+
+    def _set_links(self, links: ArrayLike) -> None:
+        self._ends = np.array(links, dtype=np.intp).reshape(-1, 2)
+        self._reach = np.zeros((len(self._ends), 4))
+        self._reshape(np.arange(len(self._ends)))
+        self._shapes.clear()
+        if self.crowded:
+            x0, y0, x1, y1 = self._lines(np.arange(len(self._ends))).T
+            whole = around(self.boxes)
+            self._density = np.hypot(x1 - x0, y1 - y0).sum() / (whole.width() * whole.height())
+
+    def _reshape(self, links: Numbers) -> None:
+        """Forget the shapes of these links, and note how far each new one could stray."""
+        tails, heads = self.boxes[self._ends[links].T]
+        self._reach[links, :2] = np.minimum(tails, heads)[:, :2] - MOST_BOW
+        self._reach[links, 2:] = np.maximum(tails, heads)[:, 2:] + MOST_BOW
+        for link in self._shapes.keys() & links.tolist():
+            del self._shapes[link]
