@@ -1,17 +1,17 @@
-"""A grid for a conditional probability table, whose parents' columns never scroll away."""
+"""A grid for a conditional probability table, which keeps the parents' names and states legible."""
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from bnexplorer.gui.widgets import Grid, Index
 from bnexplorer.model import Network, Node
 
-_LONGEST_NAME = 16
-_PARENTS_SHARE = 0.6
-"""Of the width. They may have more if that leaves room for all the numbers."""
+_LONGEST_NAME = 28
+_MOST_STEPS = 6
+_INDENT = 6
 
 
 def condition(given: Mapping[str, str]) -> str:
@@ -19,11 +19,49 @@ def condition(given: Mapping[str, str]) -> str:
     return "".join(f"\n{parent} = {state}" for parent, state in given.items())
 
 
+class Steps(QWidget):
+    """Headings wider than their columns: each has a line to itself, and a rule down to its own."""
+
+    def __init__(self, grid: QTableView) -> None:
+        super().__init__(grid)
+        self._grid = grid
+        self.names: tuple[str, ...] = ()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def place(self, step: int) -> QRect:
+        line = self.fontMetrics().height()
+        left = self._grid.horizontalHeader().sectionPosition(step) + _INDENT
+        return QRect(left, step * line + 2, self.width() - left, line)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, foot = self.palette(), self.height() - 2
+        parents = self._grid.horizontalHeader().sectionPosition(len(self.names))
+        with QPainter(self) as painter:
+            painter.fillRect(0, 0, parents, foot, palette.base())
+            for step, name in enumerate(self.names):
+                place = self.place(step)
+                text = self.fontMetrics().elidedText(
+                    name, Qt.TextElideMode.ElideMiddle, place.width()
+                )
+                painter.setPen(palette.placeholderText().color())
+                painter.drawText(place, Qt.TextFlag.TextSingleLine, text)
+                painter.setPen(palette.mid().color())
+                painter.drawLine(place.left() - 4, place.top() + 2, place.left() - 4, foot)
+
+
 class ConditionalGrid(Grid):
-    """A second view of the same model lies over the parents' columns, and scrolls only down."""
+    """A second view of the same model lies over the parents' columns, and scrolls only down.
+
+    Where they would leave no room for a number, the parents' columns scroll with the rest.
+    """
 
     def __init__(self, name: str) -> None:
-        self._wanted: list[int] = []
+        self._names: tuple[str, ...] = ()
+        self._narrow: list[int] = []
+        """The widths that the parents' states need."""
+        self._wide: list[int] = []
+        """The widths that their names need too."""
+        self._frozen = 0
         super().__init__(name)
         parents = self.parents = QTableView(self, showGrid=False, wordWrap=False)
         parents.setModel(self.model())
@@ -49,13 +87,20 @@ class ConditionalGrid(Grid):
             lambda *_: parents.horizontalScrollBar().setMaximum(0)
         )
         parents.hide()
+        self.steps = Steps(self)
 
     def fit_columns(self, network: Network, node: Node, number: str, *extra: str) -> None:
         """`number` is a sample of the widest entry, and `extra` heads any further columns."""
-        widest = [max(parent, *network.states(parent), key=len) for parent in node.parents]
-        widest += [max(name, number, key=len) for name in (*node.states, *extra)]
-        self.set_widths(*(text[:_LONGEST_NAME] for text in widest))
-        self._wanted = [self.columnWidth(at) for at in range(len(node.parents))]
+
+        def width(*texts: str) -> int:
+            advance = self.fontMetrics().horizontalAdvance
+            return max(advance(text[:_LONGEST_NAME]) for text in texts) + 2 * _INDENT + 4
+
+        self._names = node.parents
+        self._narrow = [width(*network.states(parent)) for parent in node.parents]
+        self._wide = list(map(max, self._narrow, map(width, node.parents)))
+        for at, name in enumerate((*node.states, *extra), len(node.parents)):
+            self.setColumnWidth(at, width(name, number) + 2)
         self.parents.setSelectionMode(self.selectionMode())
         self.parents.setShowGrid(self.showGrid())
         self._share_width()
@@ -65,7 +110,7 @@ class ConditionalGrid(Grid):
         self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible
     ) -> None:
         super().scrollTo(index, hint)
-        if index.column() >= len(self._wanted):
+        if index.column() >= self._frozen:
             covered = self._parents_width() - self.columnViewportPosition(index.column())
             bar = self.horizontalScrollBar()
             bar.setValue(bar.value() - max(covered, 0))
@@ -76,27 +121,40 @@ class ConditionalGrid(Grid):
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
-        if not hasattr(self, "parents"):  # Qt calls this while the grid is being made.
+        if not hasattr(self, "steps"):  # Qt calls this while the grid is being made.
             return
         header, area = self.horizontalHeader(), self.viewport().geometry()
         self.parents.horizontalHeader().setFixedHeight(header.height())
         self.parents.setGeometry(
             area.left(), header.y(), self._parents_width(), header.height() + area.height()
         )
-        self.parents.setVisible(bool(self._wanted and self.model().rowCount()))
+        self.parents.setVisible(bool(self._frozen and self.model().rowCount()))
         self.parents.raise_()
+        self.steps.setGeometry(header.geometry())
+        self.steps.setVisible(bool(self.steps.names and self.model().rowCount()))
+        self.steps.raise_()
 
     def _parents_width(self) -> int:
-        return sum(map(self.columnWidth, range(len(self._wanted))))
+        return sum(map(self.columnWidth, range(self._frozen)))
 
     def _share_width(self) -> None:
-        """The widest of the parents' columns give way first, so that numbers stay in view."""
-        width, numbers = self.viewport().width(), self.horizontalHeader().length()
-        room = max(round(_PARENTS_SHARE * width), width - numbers + self._parents_width())
-        order = sorted(range(len(self._wanted)), key=self._wanted.__getitem__)
-        for done, at in enumerate(order):
-            share = min(self._wanted[at], room // (len(order) - done))
+        """Names go in steps if, side by side, they would push numbers out of view."""
+        count, header = len(self._names), self.horizontalHeader()
+        # The scroll bar is counted always, or taller headings could bring it and then lose it.
+        width = self.width() - self.verticalScrollBar().sizeHint().width()
+        numbers = header.length() - header.sectionPosition(count)
+        room = width - self.columnWidth(count)
+        cramped = sum(self._wide) > max(width - numbers, width / 2)
+        stepped = cramped and count <= _MOST_STEPS and self._narrow != self._wide
+        stepped = stepped and sum(self._narrow) <= room
+        widths = self._narrow if stepped else self._wide
+        self._frozen = count if sum(widths) <= room else 0
+        for at, share in enumerate(widths):
             for view in (self, self.parents):
                 view.setColumnWidth(at, share)
-            room -= share
+        if (names := self._names if stepped else ()) != self.steps.names:
+            self.steps.names = names
+            above = f"padding-top: {len(names) * self.fontMetrics().height() + 2}px;"
+            header.setStyleSheet(f"QHeaderView::section {{ {above} }}" if names else "")
         self.updateGeometries()
+        self.steps.update()

@@ -12,6 +12,8 @@ from bnexplorer.workspace.tables import typed_row
 
 LONGEST_TEXT = 320
 NAMES_LISTED = 12
+LONGEST_CONDITION = 32
+MOST_MEASURED = 5000
 
 
 class InspectorPanel(QWidget):
@@ -85,16 +87,20 @@ class InspectorPanel(QWidget):
         self.grid.fill((*node.parents, *node.states), len(node.table), cell, labels)
         if node is not self._node:
             self._node = node
-            small = ((node.table > 0) & (node.table < 0.01)).any()
-            self.grid.fit_columns(state.network, node, "0.00000000" if small else "0.00000")
+            self.grid.fit_columns(state.network, node, _widest_entry(node))
+
+
+def _widest_entry(node: Node) -> str:
+    if node.table.size > MOST_MEASURED:
+        return "0.00000000"
+    return max(map(format_probability, set(node.table.ravel().tolist())), key=len)
 
 
 def table_caption(node: Node) -> str:
     if not node.parents:
         return f"P({node.name})"
-    given = (
-        ", ".join(node.parents) if len(node.parents) < 4 else plural(len(node.parents), "parent")
-    )
+    if len(given := ", ".join(node.parents)) > LONGEST_CONDITION:
+        given = plural(len(node.parents), "parent")
     return f"P({node.name} | {given}), {plural(len(node.table), 'row')}"
 
 

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from bnexplorer.model import Network, Node
+
+STATES = ("NO", "SUBACUTE")
+
+
+def inspect(user, parents):
+    roots = [Node(name, STATES, [], [0.5, 0.5]) for name in parents]
+    table = np.full((2 ** len(parents), 2), 0.5)
+    user.open(Network([*roots, Node("child", ("a", "b"), parents, table)]))
+    user.shell.workspace.select(["child"])
+    return user.panel("Inspector").grid
+
+
+def fits(grid, text, width):
+    return grid.fontMetrics().horizontalAdvance(text) < width
+
+
+def test_long_names_stand_in_steps_above_whole_states_and_numbers(user):
+    parents = ["R_LNLT1_LP_BE_APB_MALOSS", "R_DIFFN_LNLW_APB"]
+    grid = inspect(user, parents)
+    assert grid.steps.isVisible() and grid.parents.isVisible()
+    for at, name in enumerate(parents):
+        place = grid.steps.place(at)
+        assert fits(grid, name, place.width()) and fits(grid, "SUBACUTE", grid.columnWidth(at) - 12)
+        assert place.bottom() < grid.horizontalHeader().height() - grid.fontMetrics().height()
+    assert grid.horizontalHeader().length() <= grid.viewport().width()
+
+
+@pytest.mark.parametrize(("count", "frozen"), [(1, True), (8, False)])
+def test_other_parents_have_whole_columns_which_scroll_if_they_are_many(user, count, frozen):
+    inspect(user, ["A parent with a very long name", "And another one"])
+    grid = inspect(user, [f"Parent {at}" for at in range(count)])
+    assert not grid.steps.isVisible() and grid.parents.isVisible() == frozen
+    assert grid.horizontalHeader().height() < 2 * grid.fontMetrics().height()
+    assert all(fits(grid, "SUBACUTE", grid.columnWidth(at) - 12) for at in range(count))
