@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
 
 from bnexplorer.formats.sheets import NOTATIONS, Notation, Sheet
 from bnexplorer.model import BNExplorerError
+
+TABLE_KINDS = {notation.name: notation.suffix for notation in NOTATIONS}
 
 
 def ask_for_file(
@@ -30,6 +32,12 @@ def ask_for_file(
     return path
 
 
+def ask_for_file_of(widget: QWidget, title: str, kinds: Mapping[str, str]) -> Path | None:
+    """Suggests the widget's name."""
+    stem = "-".join(re.findall(r"\w+", widget.accessibleName().lower())) or "untitled"
+    return ask_for_file(widget.window(), title, kinds, stem)
+
+
 def ask_for_dpi(widget: QWidget, usual: int) -> int | None:
     question = "Resolution, in dots per inch:"
     dpi, chosen = QInputDialog.getInt(
@@ -42,8 +50,7 @@ def save_from(
     widget: QWidget, title: str, kinds: Mapping[str, str], write: Callable[[Path], object]
 ) -> None:
     """Ask for a file named after the widget, and write it or say why not."""
-    stem = "-".join(re.findall(r"\w+", widget.accessibleName().lower())) or "untitled"
-    if path := ask_for_file(widget.window(), title, kinds, stem):
+    if path := ask_for_file_of(widget, title, kinds):
         try:
             write(path)
         except BNExplorerError as error:
@@ -53,23 +60,22 @@ def save_from(
             box.deleteLater()
 
 
-def copy_png(png: bytes) -> None:
-    data = QMimeData()
-    data.setData("image/png", png)
-    data.setImageData(QImage.fromData(png))
-    QGuiApplication.clipboard().setMimeData(data)
-
-
 def offer_table(menu: QMenu, widget: QWidget, sheet: Callable[[], Sheet]) -> None:
-    def copy(notation: Notation) -> None:
-        QGuiApplication.clipboard().setText(notation.write(sheet()))
+    add_table_entries(
+        menu,
+        lambda notation: QGuiApplication.clipboard().setText(notation.write(sheet())),
+        lambda: save_from(widget, "Save Table", TABLE_KINDS, sheet().save),
+    )
 
-    kinds = {notation.name: notation.suffix for notation in NOTATIONS}
+
+def add_table_entries(
+    menu: QMenu, copy: Callable[[Notation], object], save: Callable[[], object]
+) -> None:
     menu.addSeparator()
     copies = menu.addMenu("Copy Table As")
     for notation in NOTATIONS:
         copies.addAction(notation.name, partial(copy, notation))
-    menu.addAction("Save Table…", lambda: save_from(widget, "Save Table", kinds, sheet().save))
+    menu.addAction("Save Table…", save)
 
 
 def passing_menu(parent: QWidget) -> QMenu:

@@ -1,17 +1,25 @@
-"""Files that are written in the background, and must not be lost on the way."""
+"""Files and copies that a worker makes, with progress and Cancel in the status bar.
+
+The `work` is a picklable function of no arguments, such as a `partial`.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
 
 from bnexplorer.gui.dialogs import confirm
+from bnexplorer.gui.export.clipping import Clipping
 from bnexplorer.gui.shell import Shell
+from bnexplorer.workspace.lane import Job
+
+COPYING = "Copying"
+SAVING_PICTURE = "Saving the picture"
 
 
-def write_in_turn(
-    shell: Shell, activity: str, path: Path, work: Callable[[], Any], then: Callable[[Any], object]
-) -> None:
+def write_in_turn(shell: Shell, activity: str, path: Path, work: Callable[[], object]) -> None:
     """Run `work` for the file at `path`. Until it ends, closing the window asks first."""
 
     def may_close() -> bool:
@@ -22,8 +30,27 @@ def write_in_turn(
         if shell.computations.lane(activity).busy:  # A new job in a lane would end the last.
             shell.loop.post(start, 0.1)
         else:
-            job = shell.run(activity, work, then=then)
+            job = shell.run(activity, work, then=lambda _: shell.notify(f"Saved {path.name}."))
             job.ended.connect(partial(shell.closing_guards.remove, may_close))
 
     shell.closing_guards.append(may_close)
     start()
+
+
+def copy_when_ready(shell: Shell, noun: str, work: Callable[[], str | Clipping]) -> Job:
+    """Put the result on the clipboard, unless something else has been copied by then."""
+    clipboard, lane = QGuiApplication.clipboard(), shell.computations.lane(COPYING)
+
+    def arrived(result: str | Clipping) -> None:
+        QObject.disconnect(overtaken)
+        if isinstance(result, str):
+            clipboard.setText(result)
+            shell.notify(f"Copied the {noun}.")
+        else:
+            clipboard.setMimeData(result.mime_data())
+            shell.notify(f"Copied the {noun}. {result.warning}".strip())
+
+    job = shell.run(COPYING, work, then=arrived)
+    overtaken = clipboard.dataChanged.connect(lambda: lane.cancel() if job.active else None)
+    job.ended.connect(lambda: QObject.disconnect(overtaken))
+    return job

@@ -50,19 +50,16 @@ def copy(state: State, variable: str, rows: range, columns: range, decimal_mark:
     """
     node = state.network.node(variable)
     labels = len(node.parents)
-    table = node.table.copy()
-    for row, draft in state.drafts.get(variable, {}).items():
-        table[row] = draft
     states = slice(max(columns.start - labels, 0), max(columns.stop - labels, 0))
     lines = [
-        "\t".join([format_entry(entry, decimal_mark) for entry in entries])
-        for entries in table[rows.start : rows.stop, states].tolist()
+        "\t".join([format_entry(entry, decimal_mark) for entry in entries[states]])
+        for entries in (typed_row(state, variable, row) for row in rows)
     ]
     if columns.start == 0 and columns.stop >= labels + len(node.states):
         given = product(*(map(_quoted, state.network.states(parent)) for parent in node.parents))
         labelled = zip(islice(given, rows.start, rows.stop), lines, strict=True)
         lines = ["\t".join([*names, line]) for names, line in labelled]
-        if len(rows) == len(table) and columns.stop > labels + len(node.states):
+        if len(rows) == len(node.table) and columns.stop > labels + len(node.states):
             lines.insert(0, "\t".join(map(_quoted, (*node.parents, *node.states))))
     return "\n".join(lines) + "\n"
 

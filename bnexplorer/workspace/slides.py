@@ -63,19 +63,17 @@ def show_step(
             yield _numbers(tables, term, page, asked=wanted is not None)
 
 
-def all_steps(network: Network, query: Query, most: int) -> list[tuple[Slide, Numbers]]:
-    walk, tables = kept(_open, network, query)
+def all_steps(network: Network, query: Query, most: int) -> Iterator[tuple[Slide, Numbers]]:
+    walk, tables = _open(network, query)
     if (count := len(walk.steps)) > most:
         raise WalkTooLong(
             f"This walk has {count:,} steps, and at most {most:,} can be saved in "
             "one file of this kind."
         )
-    steps = []
     for number in range(count):
         checkpoint("Working through the walk", number / count)
         slide, terms = _slide(walk, number)
-        steps.append((slide, _numbers(tables, terms[0] if terms else None, 0, asked=False)))
-    return steps
+        yield slide, _numbers(tables, terms[0] if terms else None, 0, asked=False)
 
 
 def _open(network: Network, query: Query) -> tuple[Walk, Tables]:

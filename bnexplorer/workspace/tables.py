@@ -4,28 +4,51 @@ A row that does not sum to 1 is kept in `State.drafts`, and the network keeps it
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bnexplorer.model import InvalidNetwork, Network, editing
+from bnexplorer.formats.sheets import Entry, Sheet
+from bnexplorer.model import InvalidNetwork, Network, Node, Table, editing
 from bnexplorer.model.node import ROW_SUM_TOLERANCE
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.state import State
 
 Row = tuple[float, ...]
+TableCommand = Callable[[State, str], Edit]
 
 ROUNDING = 1e-6
 """A row whose sum is this close to 1 was only rounded, and is scaled without being asked."""
 LARGEST_ENTRY = 1e15
 
 
+class TableEdit(NamedTuple):
+    """What an edit makes of one table. A worker sends back this, and not the whole state."""
+
+    label: str
+    table: Table
+    drafts: Mapping[int, Row]
+
+
 def typed_row(state: State, variable: str, row: int) -> Row:
     """The row as the user last left it, finished or not."""
     draft = state.drafts.get(variable, {}).get(row)
     return draft or tuple(state.network.node(variable).table[row].tolist())
+
+
+def typed_sheet(state: State, variable: str) -> Sheet:
+    """The whole table as the user last left it, each row after its parents' states."""
+    node = state.network.node(variable)
+    given = product(*map(state.network.states, node.parents))
+    rows: list[list[Entry]] = [
+        [*names, *typed_row(state, variable, row)] for row, names in enumerate(given)
+    ]
+    return Sheet((*node.parents, *node.states), rows, len(node.parents))
 
 
 def set_rows(state: State, variable: str, rows: Mapping[int, Sequence[float]]) -> Edit:
@@ -104,15 +127,29 @@ def balance(state: State, variable: str) -> Edit:
     return Edit(f"balance {variable}", state)
 
 
-def adopt_table(state: State, variable: str, start: State, result: State) -> Edit:
-    """Take over a table that a worker has edited, from `start` to `result`."""
-    node = start.network.node(variable)
-    unchanged = state.structure == start.structure and state.network.node(variable) == node
-    if not unchanged or state.drafts.get(variable) != start.drafts.get(variable):
-        raise InvalidNetwork("The network changed in the meantime. Please paste again.")
-    network = editing.set_table(state.network, variable, result.network.node(variable).table)
-    state = _with_drafts(state, variable, result.drafts.get(variable, {}))
-    return Edit(f"edit the table of {variable}", replace(state, network=network))
+def table_alone(state: State, variable: str) -> State:
+    """All that a worker needs to copy or edit a table. The parents have only their states."""
+    node, drafts = state.network.node(variable), state.drafts.get(variable, {})
+    parents = (
+        Node(parent.name, parent.states, (), np.eye(1, len(parent.states)))
+        for parent in map(state.network.node, node.parents)
+    )
+    return _with_drafts(State(Network((*parents, node))), variable, drafts)
+
+
+def table_edit(state: State, variable: str, command: TableCommand) -> TableEdit:
+    edit = command(state, variable)
+    table = edit.state.network.node(variable).table
+    return TableEdit(edit.label, table, edit.state.drafts.get(variable, {}))
+
+
+def adopt_table(state: State, variable: str, start: State, edit: TableEdit) -> Edit:
+    """Take over what a worker has made of the `table_alone` that it had at the `start`."""
+    if variable not in state.network or table_alone(state, variable) != start:
+        raise InvalidNetwork(f"The table of {variable} changed in the meantime. Please try again.")
+    if not np.array_equal(edit.table, state.network.node(variable).table):
+        state = replace(state, network=editing.set_table(state.network, variable, edit.table))
+    return Edit(edit.label, _with_drafts(state, variable, edit.drafts))
 
 
 def discard_drafts(state: State, variable: str) -> Edit:
@@ -132,10 +169,11 @@ def carry_drafts(before: Network, state: State) -> State:
             state = _with_drafts(state, variable, typed)
         elif set(old.parents) <= set(new.parents):
             columns = _places(old.states, new.states)
+            sources = _source_rows(before, after, variable)
+            found = np.flatnonzero(np.isin(sources, list(typed)))
             rows = {
                 row: [typed[source][column] if column >= 0 else 0 for column in columns]
-                for row, source in enumerate(_source_rows(before, after, variable))
-                if source in typed
+                for row, source in zip(found.tolist(), sources[found].tolist(), strict=True)
             }
             state = set_rows(state, variable, rows).state
     return state
@@ -147,7 +185,7 @@ def _rest(entries: Sequence[float], column: int) -> float:
     return float(1 - sum(others))
 
 
-def _source_rows(before: Network, after: Network, variable: str) -> list[int]:
+def _source_rows(before: Network, after: Network, variable: str) -> NDArray[np.intp]:
     """For each row, the one that it came from, or a negative number if it is new."""
     old = before.node(variable)
     sources = np.zeros(1, dtype=np.intp)
@@ -159,7 +197,7 @@ def _source_rows(before: Network, after: Network, variable: str) -> list[int]:
             places = np.array(_places(before.states(parent), after.states(parent)))
             steps = np.where(places < 0, -len(old.table), places * stride)
         sources = np.add.outer(sources, steps).ravel()
-    return sources.tolist()
+    return sources
 
 
 def _places(old: Sequence[str], new: Sequence[str]) -> list[int]:

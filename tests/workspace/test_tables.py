@@ -72,8 +72,9 @@ def test_the_loss_of_an_unfinished_row_is_told(state):
 
 
 def test_a_late_result_never_overwrites_newer_work(state):
-    late = tables.normalise(state, "c").state
-    assert tables.adopt_table(state, "c", state, late).state == late
+    start = tables.table_alone(state, "c")
+    late = tables.table_edit(start, "c", tables.normalise)
+    assert tables.adopt_table(state, "c", start, late) == tables.normalise(state, "c")
     newer = tables.set_rows(state, "c", {0: (0, 0, 1)}).state
     with pytest.raises(InvalidNetwork, match="in the meantime"):
-        tables.adopt_table(newer, "c", state, late)
+        tables.adopt_table(newer, "c", start, late)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from bnexplorer.formats.files import write_atomically
 from bnexplorer.model import BNExplorerError
 from bnexplorer.model.progress import checkpoint
 
@@ -36,20 +37,34 @@ class Drawing(NamedTuple):
     """The fewest pixels a unit at which its text can be read."""
 
 
-def checked_suffix(path: str | Path) -> str:
-    if (suffix := Path(path).suffix.lower()) not in KINDS.values():
-        raise ExportError(f"The name of a picture must end in .png, .svg or .pdf: {str(path)!r}.")
+def checked_suffix(
+    path: str | Path, noun: str = "picture", kinds: Mapping[str, str] = KINDS
+) -> str:
+    """The suffix in lower case, if it is that of one of the `kinds`."""
+    if (suffix := Path(path).suffix.lower()) not in kinds.values():
+        *others, last = kinds.values()
+        choices = f"{', '.join(others)} or {last}"
+        raise ExportError(f"The name of a {noun} must end in {choices}: {str(path)!r}.")
     return suffix
+
+
+def write_unless_cancelled(path: str | Path, data: bytes) -> None:
+    checkpoint()
+    write_atomically(path, data)
 
 
 def encode(drawing: Drawing, suffix: str, scale: float | None = None) -> bytes:
     if suffix == ".pdf":
         return encode_pdf([drawing])
+    if suffix == ".png":
+        return encode_png(rasterise(drawing, scale))
+    _write_svg(drawing, buffer := _open_buffer())
+    return _tidied(bytes(buffer.data().data()))
+
+
+def encode_png(image: QImage) -> bytes:
     buffer = _open_buffer()
-    if suffix == ".svg":
-        _write_svg(drawing, buffer)
-        return _tidied(bytes(buffer.data().data()))
-    if not (writer := QImageWriter(buffer, b"png")).write(rasterise(drawing, scale)):
+    if not (writer := QImageWriter(buffer, b"png")).write(image):
         raise ExportError(f"The PNG could not be made: {writer.errorString()}.")
     return bytes(buffer.data().data())
 

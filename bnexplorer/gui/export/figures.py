@@ -7,11 +7,18 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QColor, QPainter
 
-from bnexplorer.formats.files import write_atomically
 from bnexplorer.gui.canvas import Figure, View
 from bnexplorer.gui.canvas import legend as key
 from bnexplorer.gui.canvas.ink import Ink
-from bnexplorer.gui.export.devices import DPI, Drawing, bitmap_size, checked_suffix, encode
+from bnexplorer.gui.export.clipping import Clipping
+from bnexplorer.gui.export.devices import (
+    DPI,
+    Drawing,
+    bitmap_size,
+    checked_suffix,
+    encode,
+    write_unless_cancelled,
+)
 from bnexplorer.gui.export.headless import ensure_application
 from bnexplorer.gui.export.subject import Subject
 from bnexplorer.gui.export.text import Paragraph
@@ -68,8 +75,7 @@ class Preview(NamedTuple):
 def save_picture(subject: Subject, style: Style, path: str | Path) -> str:
     """Write the format that the suffix names. Returns a warning if the text is too small."""
     data, warning = encode_picture(subject, style, checked_suffix(path))
-    checkpoint()
-    write_atomically(path, data)
+    write_unless_cancelled(path, data)
     return warning
 
 
@@ -77,10 +83,11 @@ def encode_picture(subject: Subject, style: Style, suffix: str) -> tuple[bytes, 
     return _encoded(compose(subject.finish(style.probabilities), style), subject, style, suffix)
 
 
-def encode_for_clipboard(subject: Subject, style: Style) -> tuple[bytes, str]:
+def encode_for_clipboard(subject: Subject, style: Style) -> Clipping:
     """A PNG that is not enlarged to be legible, since the window has to unpack it."""
     drawing, points = compose(subject.finish(style.probabilities), style)
-    return _encoded(Plate(drawing._replace(legible_scale=0), points), subject, style, ".png")
+    plate = Plate(drawing._replace(legible_scale=0), points)
+    return Clipping(*_encoded(plate, subject, style, ".png"))
 
 
 def _encoded(plate: Plate, subject: Subject, style: Style, suffix: str) -> tuple[bytes, str]:

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
-from pathlib import Path
 
-from bnexplorer.formats.files import write_atomically
 from bnexplorer.gui.canvas import Figure, View
-from bnexplorer.gui.export.devices import ExportError, encode, encode_pdf
+from bnexplorer.gui.export import devices
+from bnexplorer.gui.export.devices import encode, encode_pdf, write_unless_cancelled
 from bnexplorer.gui.export.figures import compose
 from bnexplorer.gui.export.headless import ensure_application
 from bnexplorer.gui.export.pages import paginate
@@ -21,6 +21,8 @@ from bnexplorer.workspace.style import Style
 
 KINDS = {"HTML page": ".html", "PDF document": ".pdf"}
 
+checked_suffix = partial(devices.checked_suffix, noun="report", kinds=KINDS)
+
 
 def save_report(brief: Brief) -> None:
     suffix = checked_suffix(brief.output)
@@ -29,14 +31,7 @@ def save_report(brief: Brief) -> None:
     ensure_application()
     checkpoint("Setting the report")
     data = encode_pdf(paginate(report, figures)) if suffix == ".pdf" else _html(report, figures)
-    checkpoint()
-    write_atomically(brief.output, data)
-
-
-def checked_suffix(path: Path) -> str:
-    if (suffix := path.suffix.lower()) not in KINDS.values():
-        raise ExportError(f"The name of a report must end in .html or .pdf: {str(path)!r}.")
-    return suffix
+    write_unless_cancelled(brief.output, data)
 
 
 def _figures(report: Report, state: State) -> dict[Graph, Figure]:

@@ -1,17 +1,45 @@
 """A plot, a panel or the whole window as a picture."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QPaintEngine, QPainter, QPicture, QRegion
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.formats.files import write_atomically
-from bnexplorer.gui.export.devices import Drawing, checked_suffix, encode
+from bnexplorer.gui.export.devices import (
+    Drawing,
+    checked_suffix,
+    encode,
+    encode_png,
+    rasterise,
+    write_unless_cancelled,
+)
 
 
 def save_widget(widget: QWidget, path: str | Path, *, scale: float | None = None) -> None:
     write_atomically(path, encode(draw_widget(widget), checked_suffix(path), scale))
+
+
+def grab_widget(widget: QWidget, path: Path) -> Callable[[], None]:
+    """Paint the widget now. Returns the rest of saving it, which a worker can do."""
+    drawing, suffix = draw_widget(widget), checked_suffix(path)
+    if suffix != ".png":
+        return partial(write_unless_cancelled, path, encode(drawing, suffix))
+    image = rasterise(drawing)
+    shape = image.width(), image.height(), image.format()
+    return partial(_save_pixels, path, bytes(image.constBits()), *shape, image.dotsPerMeterX())
+
+
+def _save_pixels(
+    path: Path, pixels: bytes, width: int, height: int, form: QImage.Format, dots_per_metre: int
+) -> None:
+    image = QImage(pixels, width, height, form)
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    write_unless_cancelled(path, encode_png(image))
 
 
 def draw_widget(widget: QWidget) -> Drawing:

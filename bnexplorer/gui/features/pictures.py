@@ -1,30 +1,22 @@
 """Saving and copying pictures of the graph and of the whole window, and writing a report."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.dialogs import ask_where_to_save
-from bnexplorer.gui.export import KINDS, save_picture, save_widget
+from bnexplorer.gui.export import KINDS, ExportError, save_picture
 from bnexplorer.gui.export.figures import encode_for_clipboard
 from bnexplorer.gui.export.picture_dialog import PictureDialog, stored_style, whole_subject
 from bnexplorer.gui.export.report_dialog import ReportDialog
 from bnexplorer.gui.export.subject import Subject
-from bnexplorer.gui.sharing import copy_png
+from bnexplorer.gui.export.widgets import grab_widget
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.writing import write_in_turn
+from bnexplorer.gui.writing import SAVING_PICTURE, copy_when_ready, write_in_turn
 from bnexplorer.workspace.style import Style
-
-SAVING = "Saving the picture"
 
 
 def install(shell: Shell) -> None:
-    def save_window() -> None:
-        if path := ask_where_to_save(shell, "Save Window Picture", KINDS, "-window"):
-            shell.attempt(lambda: save_widget(shell.window, path), f"Saved {path.name}.")
-
     def copy_graph() -> None:
         _copy(shell, whole_subject(shell), stored_style(shell.settings))
 
@@ -36,7 +28,8 @@ def install(shell: Shell) -> None:
     add = partial(shell.add_action, enabled=lambda: shell.state.network.nodes)
     tip = "The graph as PNG, SVG or PDF, with a preview"
     save = add("File/export", "Save &Picture…", partial(export, "save"), "Ctrl+E", tip)
-    add("File/export", "Save &Window Picture…", save_window, tip="The graph with the panels")
+    tip = "The graph with the panels"
+    add("File/export", "Save &Window Picture…", partial(_save_window, shell), tip=tip)
     tip = "The question and its answers, as HTML or PDF"
     add("File/export", "Write &Report…", partial(_choose_report, shell), "Ctrl+R", tip)
     tip = "The whole graph, in the style of the last picture"
@@ -61,10 +54,18 @@ def _choose_picture(shell: Shell) -> None:
     if dialog.exec():
         if dialog.path:
             work = partial(save_picture, dialog.subject(), dialog.chosen_style(), dialog.path)
-            _write(shell, SAVING, work, dialog.path)
+            write_in_turn(shell, SAVING_PICTURE, dialog.path, work)
         else:
             _copy(shell, dialog.subject(), dialog.chosen_style())
     dialog.deleteLater()
+
+
+def _save_window(shell: Shell) -> None:
+    if path := ask_where_to_save(shell, "Save Window Picture", KINDS, "-window"):
+        try:
+            write_in_turn(shell, SAVING_PICTURE, path, grab_widget(shell.window, path))
+        except ExportError as error:
+            shell.banner.say(SAVING_PICTURE, str(error), error=True)
 
 
 def _choose_report(shell: Shell) -> None:
@@ -78,18 +79,9 @@ def _choose_report(shell: Shell) -> None:
         path := ask_where_to_save(shell, "Write Report", report.KINDS, "-report")
     ):
         brief = Brief(shell.state, workspace.title, workspace.path, path, dialog.sections())
-        _write(shell, "Writing the report", partial(report.save_report, brief), path)
+        write_in_turn(shell, "Writing the report", path, partial(report.save_report, brief))
     dialog.deleteLater()
 
 
 def _copy(shell: Shell, subject: Subject, style: Style) -> None:
-    def copied(result: tuple[bytes, str]) -> None:
-        png, warning = result
-        copy_png(png)
-        shell.notify(f"Copied the picture. {warning}".strip())
-
-    shell.run("Copying the picture", encode_for_clipboard, subject, style, then=copied)
-
-
-def _write(shell: Shell, activity: str, work: Callable[[], object], path: Path) -> None:
-    write_in_turn(shell, activity, path, work, lambda _: shell.notify(f"Saved {path.name}."))
+    copy_when_ready(shell, "picture", partial(encode_for_clipboard, subject, style))

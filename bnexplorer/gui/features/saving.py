@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from bnexplorer.formats import FORMATS
 from bnexplorer.formats.api import names_workspace
 from bnexplorer.gui.dialogs import ask_where_to_save, confirm
+from bnexplorer.gui.features.editing.edits import EDITING
 from bnexplorer.gui.features.opening import remember_file
 from bnexplorer.gui.features.view import current_view, laid_out
 from bnexplorer.gui.shell import Shell
@@ -117,12 +118,11 @@ def _settle_unsaved_work(shell: Shell) -> bool:
 
 
 def _finish_saving(shell: Shell) -> bool:
-    """Wait for a save that is under way. False if it fails, so that its message can be read."""
-    lane = shell.computations.lanes.get(ACTIVITY)
-    if not (lane and lane.busy):
-        return True
-    while lane.busy:
+    """Wait for an edit or a save under way. False if one fails, so that its message is read."""
+    lanes = shell.computations.lanes
+    busy = [name for name in (EDITING, ACTIVITY) if name in lanes and lanes[name].busy]
+    while any(lanes[name].busy for name in busy):
         turn = QEventLoop()
         shell.loop.post(turn.quit, 0.02)
         turn.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    return ACTIVITY not in shell.banner.messages
+    return shell.banner.messages.keys().isdisjoint(busy)

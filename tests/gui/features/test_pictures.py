@@ -8,7 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bnexplorer
-from bnexplorer.gui.features.pictures import SAVING
+from bnexplorer.gui.export import save_widget
+from bnexplorer.gui.writing import COPYING, SAVING_PICTURE
+from bnexplorer.workspace.commands import toggle_observation
 from bnexplorer.workspace.report.outline import Section
 from bnexplorer.workspace.tables import set_rows
 from tests.gui.export.question import svg_texts
@@ -97,7 +99,7 @@ def test_a_failure_to_write_is_reported(user, tmp_path):
     (tmp_path / "a.png").symlink_to(tmp_path / "no such folder" / "a.png")
     press_save(user, tmp_path / "a.png")
     user.choose("Save Picture")
-    assert user.message(SAVING).error
+    assert user.message(SAVING_PICTURE).error
 
 
 def test_closing_asks_while_a_picture_is_being_written(user, tmp_path):
@@ -124,8 +126,46 @@ def test_nothing_is_exported_while_a_row_is_unfinished(user, action):
 
 def test_a_picture_of_the_window(user, tmp_path):
     user.answer_dialogs(pick_file(tmp_path / "window"))
+    user.shell.actions["Save Window Picture"].trigger()
+    assert user.shell.computations.lane(SAVING_PICTURE).busy
+    save_widget(user.window, tmp_path / "direct.png")
+    user.settle()
+    assert (tmp_path / "window.png").read_bytes() == (tmp_path / "direct.png").read_bytes()
+    assert QImage(str(tmp_path / "window.png")).width() == 2 * user.window.width()
+
+
+@pytest.mark.parametrize("name", ["window.svg", "window.jpg"])
+def test_a_picture_of_the_window_goes_by_its_suffix(user, tmp_path, name):
+    user.answer_dialogs(pick_file(tmp_path / name))
     user.choose("Save Window Picture")
-    assert QImage(str(tmp_path / "window.png")).width() >= user.window.width()
+    if name.endswith(".svg"):
+        assert "Smoker" in svg_texts(tmp_path / name)
+    else:
+        assert "must end in .png, .svg or .pdf" in user.message(SAVING_PICTURE).text
+
+
+def test_a_late_picture_does_not_replace_what_was_copied_since(user):
+    user.shell.actions["Copy Picture"].trigger()
+    assert user.shell.computations.lane(COPYING).busy
+    QApplication.clipboard().setText("newer")
+    user.settle()
+    assert QApplication.clipboard().text() == "newer"
+
+
+def test_a_long_table_of_posteriors_is_copied_and_saved_by_a_worker(user, tmp_path):
+    user.open(bnexplorer.generate(bnexplorer.Recipe(300, mean_parents=0.5, mean_states=4)))
+    grid, network = user.panel("All posteriors").grid, user.state.network
+    user.shell.do(toggle_observation, network.variables[0], network.nodes[0].states[0])
+    user.settle()
+    grid.horizontalHeader().sectionClicked.emit(2)
+    QTest.keyClick(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert user.shell.computations.lane(COPYING).busy
+    user.settle()
+    assert QApplication.clipboard().text() == grid.sheet().csv("\t")
+    user.answer_dialogs(pick_file(tmp_path / "all.md"))
+    choose_from_context_menu(grid.viewport(), "Save Table…")
+    user.settle()
+    assert (tmp_path / "all.md").read_text("utf-8") == grid.sheet().markdown()
 
 
 def test_a_report_has_the_chosen_sections(user, tmp_path):

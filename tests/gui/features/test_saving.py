@@ -93,6 +93,25 @@ def test_opening_the_same_file_again_asks_and_shows_what_is_on_disk(user, asia, 
     assert not user.window.isWindowModified()
 
 
+def test_an_edit_made_during_a_save_is_still_unsaved(user, asia):
+    user.click_state("Smoker", "yes")
+    user.shell.actions["Save"].trigger()
+    user.click_state("Smoker", "no")
+    assert user.window.isWindowModified()
+    user.press("Ctrl+Z")
+    assert not user.window.isWindowModified() and read_file(asia).evidence == user.state.evidence
+
+
+@pytest.mark.parametrize("closing", [True, False])
+def test_closing_or_replacing_the_work_waits_for_a_save(launch, garden, closing):
+    user = launch()
+    opened(user, garden)
+    user.shell.do(commands.clear_evidence)
+    user.shell.actions["Save"].trigger()
+    assert user.window.close() if closing else user.shell.start_work(read_sample("asia"), "Asia")
+    assert not read_file(garden).evidence
+
+
 def test_notes_that_are_still_being_typed_are_saved(user, asia):
     user.choose("Notes")
     user.type("See the survey")

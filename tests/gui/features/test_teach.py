@@ -298,6 +298,23 @@ def test_a_walk_too_long_for_a_gif_still_makes_a_pdf(lecturer, tmp_path, monkeyp
     assert [path.name for path in tmp_path.iterdir()] == ["walk.pdf"]
 
 
+def test_a_walk_that_is_cancelled_or_misnamed_leaves_no_file(lecturer, tmp_path):
+    user = lecturer.user
+    user.open(generate(Recipe(variables=150, mean_parents=1, mean_states=2, seed=1)))
+    lecturer.press("F8")
+    lane, steps = user.shell.computations.lane(saving.ACTIVITY), []
+    user.answer_dialogs(pick_file(tmp_path / "walk.pdf"))
+    lane.submitted.connect(lambda job: job.progress.connect(lambda _, done: steps.append(done)))
+    user.shell.actions["Save Walk"].trigger()
+    user.wait_until(lambda: any(steps))
+    lane.cancel()
+    # The lane takes this up only once the first job has stopped.
+    user.answer_dialogs(pick_file(tmp_path / "walk.png"))
+    user.choose("Save Walk")
+    assert "a walk must end in .pdf or .gif" in user.message(saving.ACTIVITY).text
+    assert not list(tmp_path.iterdir()) and not user.shell.closing_guards
+
+
 def test_the_keyboard_chooses_what_to_sum_out_and_reads_a_port(lecturer):
     def pick(key, option):
         def reply(dialog):

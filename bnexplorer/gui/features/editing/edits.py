@@ -7,14 +7,16 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from bnexplorer.gui.long_grid import LONG
 from bnexplorer.gui.shell import Shell
-from bnexplorer.workspace import structure
+from bnexplorer.workspace import structure, tables
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.state import Change, State
 
 P = ParamSpec("P")
 Key = Qt.Key
 
+EDITING = "Editing the table"
 _LEAVING = (Key.Key_Return, Key.Key_Enter, Key.Key_Tab, Key.Key_Backtab, Key.Key_Up, Key.Key_Down)
 
 
@@ -29,6 +31,31 @@ def apply(
         text = f"This edit also removed {'; '.join(lost)}."
         shell.banner.say("edit", text, {"Undo": shell.workspace.undo})
     return "refused" not in shell.banner.messages
+
+
+def edit_rows(shell: Shell, variable: str, command: tables.TableCommand, rows: int) -> None:
+    """Apply a command that goes through this many of a table's rows: in a worker, if long."""
+    if rows * len(shell.state.network.states(variable)) <= LONG:
+        apply(shell, command, variable)
+    else:
+        edit_in_background(shell, tables.table_alone(shell.state, variable), variable, command)
+
+
+def edit_in_background(
+    shell: Shell, start: State, variable: str, command: tables.TableCommand
+) -> None:
+    if shell.computations.lane(EDITING).busy:  # A new job in a lane would end the last.
+        text = "Wait for the last edit to be done, or cancel it."
+        shell.banner.say("refused", text, error=True)
+    else:
+        shell.run(
+            EDITING,
+            tables.table_edit,
+            start,
+            variable,
+            command,
+            then=lambda edit: apply(shell, tables.adopt_table, variable, start, edit),
+        )
 
 
 def rename(shell: Shell, variable: str, name: str) -> bool:

@@ -6,36 +6,45 @@ from functools import partial
 from PySide6.QtCore import QEvent, QItemSelectionModel, QLocale, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
 
-from bnexplorer.formats.sheets import Entry, Sheet
 from bnexplorer.gui.conditional import ConditionalGrid, condition
-from bnexplorer.gui.features.editing.edits import InlineField, apply, begins_number
+from bnexplorer.gui.features.editing.edits import (
+    InlineField,
+    apply,
+    begins_number,
+    edit_in_background,
+    edit_rows,
+)
+from bnexplorer.gui.long_grid import LONG, LongGrid
 from bnexplorer.gui.sharing import passing_menu
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
 from bnexplorer.gui.widgets import Cell, Grid
+from bnexplorer.gui.writing import copy_when_ready
 from bnexplorer.model.display import format_probability
 from bnexplorer.workspace import pasting, tables
 from bnexplorer.workspace.commands import Edit
+from bnexplorer.workspace.lane import Job
 from bnexplorer.workspace.state import State
 
 Key = Qt.Key
 Keys = QKeySequence.StandardKey
 
-_LONG_PASTE = 100_000
+_LONG_PASTE = 10_000
 """Characters. More than this are read in the background."""
 _DIGITS = 6
 
 
-class TableGrid(ConditionalGrid):
+class TableGrid(ConditionalGrid, LongGrid):
     """A column for each parent, then one for each state, then the row's sum."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__("Table")
-        self._shell = shell
+        self.shell = shell
         self._variable = ""
         self._shape: object = None
         self._labels = self._states = 0
         self._last_typed: tuple[str, int, int] | None = None
+        self._copying: Job | None = None
         self.field = InlineField(shell, self, "Probability")
         self.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
         self.setSelectionMode(Grid.SelectionMode.ContiguousSelection)
@@ -47,7 +56,7 @@ class TableGrid(ConditionalGrid):
 
     def show_table(self, variable: str) -> None:
         """Of a variable of the current state, or nothing for ""."""
-        state, theme = self._shell.state, self._shell.theme
+        state, theme = self.shell.state, self.shell.theme
         self._variable = variable
         if not variable:
             self._shape = None
@@ -77,14 +86,7 @@ class TableGrid(ConditionalGrid):
             tip += condition(row_given(row))
             return Cell(text, background=faulty if row in drafts else "", tip=tip)
 
-        def sheet() -> Sheet:
-            rows = range(len(node.table))
-            lines: list[list[Entry]] = [
-                [*row_given(row).values(), *tables.typed_row(state, variable, row)] for row in rows
-            ]
-            return Sheet((*node.parents, *node.states), lines, labels)
-
-        self.sheet = sheet
+        self.sheet = partial(tables.typed_sheet, tables.table_alone(state, variable), variable)
         self.fill((*node.parents, *node.states, "Sum"), len(node.table), cell, labels)
         if (shape := (variable, node.parents, given, node.states)) != self._shape:
             self._shape = shape
@@ -102,23 +104,26 @@ class TableGrid(ConditionalGrid):
         self._copy(range(self.model().rowCount()), range(self.model().columnCount()))
 
     def paste(self) -> None:
-        shell, variable, (rows, columns) = self._shell, self._variable, self._selected()
-        text, start = QGuiApplication.clipboard().text(), shell.state
-        arguments = variable, text, rows, self._state_at(columns.start)
-        if len(text) < _LONG_PASTE:
-            apply(shell, pasting.paste, *arguments)
+        shell, variable, (rows, columns) = self.shell, self._variable, self._selected()
+        start, column = tables.table_alone(shell.state, variable), self._state_at(columns.start)
+
+        def command(text: str) -> tables.TableCommand:
+            return partial(pasting.paste, text=text, rows=rows, column=column)
+
+        def in_background(text: str) -> None:
+            edit_in_background(shell, start, variable, command(text))
+
+        if self._copying and self._copying.active:  # The clipboard still holds something older.
+            self._copying.result.connect(in_background)
+        elif len(text := QGuiApplication.clipboard().text()) > _LONG_PASTE:
+            in_background(text)
         else:
-            shell.run(
-                "Pasting",
-                pasting.paste,
-                State(start.network, drafts=start.drafts),
-                *arguments,
-                then=lambda edit: apply(shell, tables.adopt_table, variable, start, edit.state),
-            )
+            edit_rows(shell, variable, command(text), len(rows))
 
     def complement(self) -> None:
         rows, _ = self._selected()
-        apply(self._shell, tables.complement, self._variable, rows, self._cursor()[1])
+        command = partial(tables.complement, rows=rows, column=self._cursor()[1])
+        edit_rows(self.shell, self._variable, command, len(rows))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and (act := self._meaning(event)):
@@ -138,8 +143,12 @@ class TableGrid(ConditionalGrid):
             menu.popup(event.globalPos())
 
     def _copy(self, rows: range, columns: range) -> None:
-        text = pasting.copy(self._shell.state, self._variable, rows, columns, _decimal_mark())
-        QGuiApplication.clipboard().setText(text)
+        state = tables.table_alone(self.shell.state, self._variable)
+        text = partial(pasting.copy, state, self._variable, rows, columns, _decimal_mark())
+        if len(rows) * len(columns) <= LONG:
+            QGuiApplication.clipboard().setText(text())
+        else:
+            self._copying = copy_when_ready(self.shell, "numbers", text)
 
     def _meaning(self, event: QKeyEvent) -> Callable[[], None] | None:
         key, text = event.key(), event.text()
@@ -156,7 +165,7 @@ class TableGrid(ConditionalGrid):
         if text == "=":
             return self.complement
         if key == Key.Key_Escape:
-            return self._shell.canvas.panes[self._shell.canvas.view].setFocus
+            return self.shell.canvas.panes[self.shell.canvas.view].setFocus
         if key in (Key.Key_Return, Key.Key_Enter, Key.Key_F2):
             return self.begin_typing
         if key in (Key.Key_Tab, Key.Key_Backtab) and self._neighbour(key):
@@ -214,9 +223,9 @@ class TableGrid(ConditionalGrid):
             return tables.set_entries(state, variable, column, {row: entry}, complete)
 
         rect = self.visualRect(self.currentIndex()).translated(self.viewport().pos())
-        entry = tables.typed_row(self._shell.state, variable, row)[column]
+        entry = tables.typed_row(self.shell.state, variable, row)[column]
         shown = pasting.format_entry(entry, _decimal_mark())
-        self.field.open(rect, shown, lambda text: apply(self._shell, enter, text))
+        self.field.open(rect, shown, lambda text: apply(self.shell, enter, text))
         if start:
             self.field.insert(start)
 

@@ -15,7 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bnexplorer.gui.features.editing.edits import InlineField, apply, rename, rename_state
+from bnexplorer.gui.features.editing.edits import (
+    InlineField,
+    apply,
+    edit_rows,
+    rename,
+    rename_state,
+)
 from bnexplorer.gui.features.editing.grid import TableGrid
 from bnexplorer.gui.features.inspector import table_caption
 from bnexplorer.gui.shell import Shell
@@ -23,8 +29,6 @@ from bnexplorer.gui.widgets import Cell, Grid, column, flat_button, label, row, 
 from bnexplorer.model import Node
 from bnexplorer.model.display import plural
 from bnexplorer.workspace import structure, tables
-from bnexplorer.workspace.commands import Edit
-from bnexplorer.workspace.state import State
 
 _PAUSE_MS = 1500
 _FORM_WIDTH = 170
@@ -195,8 +199,10 @@ class TableEditor(QWidget):
         self.caption = label(role="heading")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.next = flat_button("Next", "Go to the next unfinished row", self._go_to_draft)
-        self.revert = self._tool(
-            "Revert", "Go back to the last valid numbers", tables.discard_drafts
+        self.revert = flat_button(
+            "Revert",
+            "Go back to the last valid numbers",
+            lambda: apply(shell, tables.discard_drafts, self._variable),
         )
         self.balance = self._tool(
             "Balance", "Keep the entries that you changed, and scale the others", tables.balance
@@ -228,8 +234,12 @@ class TableEditor(QWidget):
             short = len(caption) <= _LONGEST_CAPTION
             self.caption.setText(caption if short else plural(len(node.table), "row"))
 
-    def _tool(self, text: str, tip: str, command: Callable[[State, str], Edit]) -> QToolButton:
-        return flat_button(text, tip, lambda: apply(self._shell, command, self._variable))
+    def _tool(self, text: str, tip: str, command: tables.TableCommand) -> QToolButton:
+        def mend() -> None:
+            rows = len(self._shell.state.drafts.get(self._variable, ()))
+            edit_rows(self._shell, self._variable, command, rows)
+
+        return flat_button(text, tip, mend)
 
     def _go_to_draft(self) -> None:
         rows, here = (

@@ -1,15 +1,25 @@
 """A step as a page of a slide show, and a walk as a PDF or an animated image."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
-from PIL import Image
 from PySide6.QtCore import QLineF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 
 from bnexplorer.gui.canvas import legend
 from bnexplorer.gui.canvas.ink import Ink, font, text_width
-from bnexplorer.gui.export.devices import Drawing, ExportError, rasterise
+from bnexplorer.gui.export.clipping import Clipping
+from bnexplorer.gui.export.devices import (
+    Drawing,
+    ExportError,
+    checked_suffix,
+    encode,
+    encode_pdf,
+    rasterise,
+    write_unless_cancelled,
+)
+from bnexplorer.gui.export.headless import ensure_application
 from bnexplorer.gui.features.teach.captions import caption_html, fit_type
 from bnexplorer.gui.features.teach.scenes import Setting, Step, camera, key
 from bnexplorer.gui.features.teach.stage import SHARES
@@ -17,8 +27,10 @@ from bnexplorer.gui.theme import Theme
 from bnexplorer.model.display import plural
 from bnexplorer.teaching.frames import Listing
 from bnexplorer.teaching.tables import Page
-from bnexplorer.workspace.slides import Numbers, Slide
+from bnexplorer.teaching.walk import Query
+from bnexplorer.workspace.slides import Numbers, Slide, all_steps
 
+WALK_KINDS = {"PDF with a page per step": ".pdf", "Animated image": ".gif"}
 SIZE = QSize(1280, 720)
 _STAGE = QRectF(8, 8, 940, 530)
 _TABLES = QRectF(964, 24, 292, 540)
@@ -27,7 +39,30 @@ _LINE = 24
 _FRAME_MS = 2000
 
 
-def draw_page(setting: Setting, slide: Slide, numbers: Numbers | None, theme: Theme) -> Drawing:
+def save_page(
+    setting: Setting, slide: Slide, numbers: Numbers | None, theme: Theme, path: Path
+) -> None:
+    page = _draw_page(setting, slide, numbers, theme)
+    write_unless_cancelled(path, encode(page, checked_suffix(path)))
+
+
+def clip_page(setting: Setting, slide: Slide, numbers: Numbers | None, theme: Theme) -> Clipping:
+    return Clipping(encode(_draw_page(setting, slide, numbers, theme), ".png"))
+
+
+def save_pages(
+    setting: Setting, query: Query, theme: Theme, path: Path, most_steps: Mapping[str, int]
+) -> None:
+    """The whole walk, if it has no more steps than are allowed for the suffix."""
+    suffix = checked_suffix(path, "walk", WALK_KINDS)
+    ensure_application()
+    steps = all_steps(setting.network, query, most_steps[suffix])
+    pages = (_draw_page(setting, *step, theme) for step in steps)
+    write_unless_cancelled(path, encode_pdf(pages) if suffix == ".pdf" else _encode_gif(pages))
+
+
+def _draw_page(setting: Setting, slide: Slide, numbers: Numbers | None, theme: Theme) -> Drawing:
+    ensure_application()
     frame = slide.frame
     scenes = [scene for picture in frame.pictures if (scene := setting.scene(picture))]
     if len(scenes) < len(frame.pictures):
@@ -57,7 +92,9 @@ def draw_page(setting: Setting, slide: Slide, numbers: Numbers | None, theme: Th
     return Drawing(SIZE, paint, setting.network.name)
 
 
-def encode_gif(drawings: Iterable[Drawing]) -> bytes:
+def _encode_gif(drawings: Iterable[Drawing]) -> bytes:
+    from PIL import Image  # Only the worker needs it.
+
     def images() -> Iterator[Image.Image]:
         for drawing in drawings:
             image = rasterise(drawing, 1).convertToFormat(QImage.Format.Format_RGB888)
