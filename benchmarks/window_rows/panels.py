@@ -1,0 +1,97 @@
+"""The panels, what they run, and the walks."""
+
+from functools import partial
+
+import psutil
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTabWidget
+from window_driver import Driver
+
+from bnexplorer.gui.features.teach import WALKS, Teaching
+
+_ANALYSES = "What next", "What if", "Explanation", "Joint"
+
+
+def add_rows(driver: Driver) -> None:
+    _panels(driver)
+    _walks(driver)
+    process = psutil.Process()
+    family = [process, *process.children(recursive=True)]
+    together = sum(each.memory_full_info().uss for each in family)
+    driver.note("memory of the window, MB", f"{process.memory_info().rss / 1e6:,.0f}")
+    driver.note("memory with its workers, MB", f"{together / 1e6:,.0f}")
+    _cases(driver)
+    _runs(driver)
+
+
+def _panels(driver: Driver) -> None:
+    docks = driver.shell.docks
+    for title, dock in docks.items():
+        if dock.isHidden():
+            driver.row(f"{title} panel", dock.reveal, after=dock.close)
+    analysis = docks["Analysis"]
+
+    def turn_to(title: str) -> None:
+        tabs = analysis.findChild(QTabWidget)
+        tabs.setCurrentIndex([tabs.tabText(tab) for tab in range(tabs.count())].index(title))
+
+    for title in _ANALYSES:
+        driver.row(title, partial(turn_to, title), before=analysis.reveal)
+    analysis.close()
+
+
+def _walks(driver: Driver) -> None:
+    teaching = driver.shell.window.findChild(Teaching)
+    starts = {}
+    for text, _, _ in WALKS.values():
+        action = text.replace("&", "")
+        name = action.removeprefix("Walk Through ")
+        starts[name] = driver.action(action)
+        driver.row(f"walk: {name}", starts[name])
+
+    def step() -> None:
+        QTest.keyClick(driver.shell.window.focusWidget(), Qt.Key.Key_Right)
+
+    driver.row("a step of a walk", step, before=starts["Variable Elimination"])
+    for name, file in (("Step", "step.png"), ("Walk", "walk.pdf"), ("Walk", "walk.gif")):
+        row = f"save a {name.lower()} of pruning as {file[-3:].upper()}"
+        driver.row(row, driver.action(f"Save {name}"), before=starts["Pruning"], file=file)
+    driver.settle(teaching.playback.close)
+
+
+def _cases(driver: Driver) -> None:
+    shell, keep = driver.shell, driver.action("Keep as a Case")
+    driver.row("keep a case", keep, after=driver.action("Undo"))
+
+    def keep_and_clear() -> None:
+        keep()
+        driver.action("Clear All Findings")()
+
+    def restore() -> None:
+        shell.docks["Cases"].close()
+        shell.workspace.undo()
+        shell.workspace.undo()
+
+    compare = driver.action("Compare Cases")
+    driver.row("compare cases", compare, before=keep_and_clear, after=restore)
+
+
+def _runs(driver: Driver) -> None:
+    experiments, orderings = driver.shell.docks["Experiments"], driver.shell.docks["Orderings"]
+
+    def set_up() -> None:
+        form = experiments.reveal().form
+        form.observations.setText("1, 5")
+        form.queries.setText("1, 5")
+        form.sets.setValue(2)
+        form.ve_queries.setValue(2)
+
+    def run() -> None:
+        experiments.reveal().run.click()
+
+    def search() -> None:
+        orderings.reveal().form.seed.stepUp()
+
+    driver.row("a small experiment", run, before=set_up, after=experiments.close)
+    driver.row("an ordering search", search, before=orderings.reveal, after=orderings.close)

@@ -1,0 +1,37 @@
+"""What leaves the window: the work, pictures, a table and a report."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+from window_driver import Driver
+
+from bnexplorer.gui.features.saving import save_as
+
+
+def add_rows(driver: Driver) -> None:
+    shell, action = driver.shell, driver.action
+
+    def look_and_leave(dialog: QDialog) -> None:
+        if driver.settled():
+            dialog.reject()
+
+    def press_save(dialog: QDialog) -> None:
+        dialog.save.click()
+
+    driver.row("preview a picture", action("Save Picture"), reply=look_and_leave)
+    for kind in ("PNG", "SVG"):
+        file = f"graph.{kind.lower()}"
+        driver.row(f"save a picture as {kind}", action("Save Picture"), reply=press_save, file=file)
+    driver.row("copy a picture", action("Copy Picture"))
+    driver.row("save a picture of the window", action("Save Window Picture"), file="window.png")
+    driver.row("write a report", action("Write Report"), reply=press_save, file="report.html")
+
+    dock = shell.docks["All posteriors"]
+
+    def copy() -> None:
+        QTest.keyClick(dock.reveal().grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+
+    driver.row("copy all posteriors", copy, before=dock.reveal, after=dock.close)
+    driver.row("Save As, for Hugin", action("Save As"), file="work.net")
+    # First to a file of its own, or this would write to a workspace that was given to be timed.
+    driver.row("Save", action("Save"), before=lambda: save_as(shell, driver.scratch / "work.bnx"))
