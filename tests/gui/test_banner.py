@@ -1,4 +1,4 @@
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QEvent, QPoint, QPointF
 from PySide6.QtWidgets import QApplication
 
 
@@ -54,3 +54,14 @@ def test_the_graph_makes_room_for_tall_messages_once_the_pointer_has_left(user):
     user.shell.banner.clear()
     user.settle()
     assert pane.to_widget() == camera
+
+
+def test_a_close_view_lifts_the_selected_node_from_under_a_message(user):
+    pane = dag(user, pointed_at=False)
+    user.shell.locate("Smoker")
+    card = pane.scene.rects[min(pane.scene.selected())]
+    pane.look_at(card.bottomLeft() - QPointF(0, pane.height() / 2 - 5), 1)
+    assert pane.visible_area().contains(card)
+    say(user, "a")
+    assert pane.zoom == 1 and pane.uncovered_area().contains(card)
+    assert pane.uncovered_area().bottom() < pane.visible_area().bottom() - 20

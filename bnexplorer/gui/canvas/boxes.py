@@ -43,7 +43,8 @@ def paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
         colour = mix(ink.theme.canvas, look.outline, 0.5) if role.pruned else look.bar
         ink.use(None, colour).drawPointsNp(*np.ascontiguousarray(points.reshape(-1, 2).T))
     elif role.pruned:
-        ink.use(look.fill, mix(ink.theme.canvas, look.outline, 0.7)).drawRects(rects())
+        outline = mix(ink.theme.canvas, look.outline, min(0.7 * ink.fineness, 1))
+        ink.use(look.fill, outline).drawRects(rects())
         if role is Role.SEPARATED:
             ink.use(look.outline).drawRects(rects(0.35, 0.3))
     elif role is Role.KEPT:

@@ -76,6 +76,11 @@ class Ink:
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
         )
 
+    @property
+    def fineness(self) -> float:
+        """How many hairlines make a pixel: 2 on a screen of doubled density."""
+        return max(self.painter.deviceTransform().m11() / self.zoom, 1)
+
     def use(
         self,
         fill: str | None = None,

@@ -30,7 +30,7 @@ _SAMPLE = 1200
 _PICKED_OUT = Stroke.SELECTED, Stroke.LIT
 _CALM_COVER = 0.035
 """Links that would ink more than this share of the screen are drawn paler."""
-_PALEST = 0.2
+_PALEST, _PALEST_CLOSE_BY = 0.2, 0.65
 _MOST_TRACED = 300
 
 
@@ -167,6 +167,13 @@ class Scene(Diagram):
     def _straight(self, ink: Ink) -> bool:
         return self.crowded and ink.detail is Detail.BLOCKS
 
+    def _strength(self, ink: Ink) -> float:
+        """How much of their colour links keep. The same all over, or panning would leave seams."""
+        cover = max(self._density / ink.zoom, _CALM_COVER)
+        palest = _PALEST_CLOSE_BY if ink.detail is Detail.FULL else _PALEST
+        strength = max(math.sqrt(_CALM_COVER / cover), palest)
+        return min(strength * math.sqrt(ink.fineness), 1) if self._straight(ink) else strength
+
     def _paint_links(self, ink: Ink, area: QRectF) -> None:
         links = np.flatnonzero(overlapping(self._reach, area))
         if (stray := 0 if self._straight(ink) else self._stray) is not None:
@@ -174,7 +181,7 @@ class Scene(Diagram):
             links = links[crossing(self._lines(links), near)]
         strokes = self._styles()[1][links]
         sampled = len(self._ends) > _TOO_MANY_TO_SMOOTH and ink.zoom < _SPECK_ZOOM
-        strength = max(math.sqrt(_CALM_COVER / max(self._density / ink.zoom, _CALM_COVER)), _PALEST)
+        strength = self._strength(ink)
         for stroke in Stroke:
             if not len(group := links[strokes == stroke]):
                 continue
@@ -182,7 +189,9 @@ class Scene(Diagram):
                 step = np.count_nonzero(self._styles()[1] == stroke) // _SAMPLE + 1
                 group = group[group % step == 0]
             colour, width, dashes = stroke.pen(ink.theme)
-            if stroke in (Stroke.LIT, Stroke.RECOMPUTED):
+            if stroke is Stroke.RECOMPUTED and self._straight(ink):
+                colour = mix(ink.theme.canvas, colour, math.sqrt(strength))
+            elif stroke in (Stroke.LIT, Stroke.RECOMPUTED):
                 width = max(width, 1.6 / ink.zoom)
             elif stroke is not Stroke.SELECTED:
                 colour = mix(ink.theme.canvas, colour, strength)

@@ -39,7 +39,7 @@ class Viewport(QWidget):
         self._origin = QPointF()
         self.fitted = True
         self._covered, self._foot = 0, _FOOT
-        self._pointed_at = False
+        self._pointed_at = self._newly_covered = False
         self._notice = ""
         self._picture = QPixmap()
         self._pictured = QTransform()
@@ -92,6 +92,7 @@ class Viewport(QWidget):
 
     def set_covered(self, height: int) -> None:
         """Messages lie over this much of the foot. Nothing moves while the pointer is here."""
+        self._newly_covered |= height > self._covered
         self._covered = height
         if not self._pointed_at:
             self._make_room()
@@ -225,11 +226,18 @@ class Viewport(QWidget):
         return QTransform(scale, 0, 0, scale, round(origin.x()), round(origin.y()))
 
     def _foot_needed(self) -> int:
-        return max(min(self._covered, self.height() // 2), _FOOT)
+        return max(min(self._covered + 3, self.height() // 2), _FOOT)
 
     def _make_room(self) -> None:
+        """Fit the scene above the messages, or else lift a selected box out from under them."""
+        lift, self._newly_covered = self._newly_covered, False
         if self.fitted and self._foot != self._foot_needed():
             self.fit()
+        elif lift and not self.fitted and self.scene and len(boxes := self.scene.selected()) == 1:
+            box = self.to_widget().mapRect(self.scene.rects[min(boxes)])
+            hidden = box.bottom() - (self.height() - self._covered)
+            if hidden > 0 and box.intersects(QRectF(self.rect())):
+                self.pan(QPointF(0, -hidden - _HEAD))
 
     def _zoom_to_fit(self, bounds: QRectF) -> float:
         across = max(self.width() - 2 * _MARGIN, 1) / max(bounds.width(), 1)

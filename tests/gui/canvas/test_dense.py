@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from bnexplorer.graphs.layout import Layout
+from bnexplorer.graphs.clique_tree import compile_tree
+from bnexplorer.graphs.layout import Layout, layout_tree
 from bnexplorer.gui.canvas import Display, GraphViews, View
+from bnexplorer.gui.canvas.ink import Ink
 from bnexplorer.model import Network, Node
 
 COLUMNS = 110
@@ -47,3 +50,34 @@ def test_one_nodes_arcs_stand_out_of_a_crowd(qtbot, how):
     views.set_display(Display())
     qtbot.mouseMove(pane, QPoint(2, 2))
     assert darkest_arc(pane) == calm
+
+
+def test_a_crowd_of_recomputed_messages_is_drawn_finely_from_afar(qtbot):
+    hub = Node("hub", "01", [], [0.5, 0.5])
+    leaves = (Node(f"x{v}", "01", ["hub"], np.full((2, 2), 0.5)) for v in range(400))
+    network = Network([hub, *leaves])
+    views, tree = two_ranks(qtbot, 1)[0], compile_tree(network)
+    views.set_network(network, Layout({}))
+    views.set_tree(tree, layout_tree(network, tree))
+    views.set_tab(2)
+    pane = views.panes[View.CLIQUES]
+    plain = pane.grab().toImage()
+    views.set_display(Display(recomputed=frozenset(tree.edges)))
+    image = pane.grab().toImage()
+    assert image != plain
+    assert QColor(pane.theme.ctp).rgb() not in np.frombuffer(image.constBits(), np.uint32)
+
+
+def test_hairlines_are_darker_where_the_screen_makes_them_finer(qtbot):
+    pane = two_ranks(qtbot, 8)[1]
+
+    def darkest(ratio):
+        image = QImage(pane.size() * ratio, QImage.Format.Format_RGB32)
+        image.fill(pane.theme.canvas)
+        with QPainter(image) as painter:
+            painter.setTransform(pane.to_widget() * QTransform.fromScale(ratio, ratio))
+            pane.scene.paint(Ink(painter, pane.theme, pane.zoom), pane.visible_area())
+        y = image.height() // 2
+        return min(image.pixelColor(x, y).lightness() for x in range(image.width()))
+
+    assert darkest(2) < darkest(1) - 5
