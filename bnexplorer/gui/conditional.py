@@ -11,7 +11,7 @@ from bnexplorer.model import Network, Node
 
 _LONGEST_NAME = 28
 _MOST_STEPS = 6
-_INDENT = 6
+_INDENT, _PADDING = 4, 14
 
 
 def condition(given: Mapping[str, str]) -> str:
@@ -94,7 +94,7 @@ class ConditionalGrid(Grid):
 
         def width(*texts: str) -> int:
             advance = self.fontMetrics().horizontalAdvance
-            return max(advance(text[:_LONGEST_NAME]) for text in texts) + 2 * _INDENT + 4
+            return max(advance(text[:_LONGEST_NAME]) for text in texts) + _PADDING
 
         self._names = node.parents
         self._narrow = [width(*network.states(parent)) for parent in node.parents]
@@ -104,7 +104,7 @@ class ConditionalGrid(Grid):
         self.parents.setSelectionMode(self.selectionMode())
         self.parents.setShowGrid(self.showGrid())
         self._share_width()
-        self.horizontalScrollBar().setValue(0)
+        self._show_numbers()
 
     def scrollTo(
         self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible
@@ -117,7 +117,10 @@ class ConditionalGrid(Grid):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        frozen = self._frozen
         self._share_width()
+        if self._frozen != frozen:
+            self._show_numbers()
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -137,6 +140,13 @@ class ConditionalGrid(Grid):
     def _parents_width(self) -> int:
         return sum(map(self.columnWidth, range(self._frozen)))
 
+    def _show_numbers(self) -> None:
+        """Scroll to the start; or, past parents that fill the width, to the first two numbers."""
+        header, count = self.horizontalHeader(), len(self._names)
+        last = min(count + 1, header.count() - 1)
+        beyond = header.sectionPosition(last) + header.sectionSize(last) - self.viewport().width()
+        self.horizontalScrollBar().setValue(0 if self._frozen == count else beyond)
+
     def _share_width(self) -> None:
         """Names go in steps if, side by side, they would push numbers out of view."""
         count, header = len(self._names), self.horizontalHeader()
@@ -144,9 +154,9 @@ class ConditionalGrid(Grid):
         width = self.width() - self.verticalScrollBar().sizeHint().width()
         numbers = header.length() - header.sectionPosition(count)
         room = width - self.columnWidth(count)
-        cramped = sum(self._wide) > max(width - numbers, width / 2)
-        stepped = cramped and count <= _MOST_STEPS and self._narrow != self._wide
-        stepped = stepped and sum(self._narrow) <= room
+        wide, narrow = sum(self._wide), sum(self._narrow)
+        gains = wide + numbers > width and wide - narrow > self.columnWidth(count)
+        stepped = count <= _MOST_STEPS and narrow <= room and (wide > room or gains)
         widths = self._narrow if stepped else self._wide
         self._frozen = count if sum(widths) <= room else 0
         for at, share in enumerate(widths):

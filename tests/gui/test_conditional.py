@@ -36,3 +36,5 @@ def test_other_parents_have_whole_columns_which_scroll_if_they_are_many(user, co
     assert not grid.steps.isVisible() and grid.parents.isVisible() == frozen
     assert grid.horizontalHeader().height() < 2 * grid.fontMetrics().height()
     assert all(fits(grid, "SUBACUTE", grid.columnWidth(at) - 12) for at in range(count))
+    number = grid.visualRect(grid.model().index(0, count))
+    assert grid.viewport().rect().contains(number)

@@ -58,7 +58,6 @@ class VariablesPanel(QWidget):
         )
         self.grid.placeholder = "No variable matches." if self.filter.text() else "Open a network."
         self._fill()
-        self.grid.set_widths(None, "separated")
         self._show_selection()
 
     def _fill(self) -> None:
@@ -72,6 +71,10 @@ class VariablesPanel(QWidget):
             return role if column else replace(name, text=heading(node), tip=tip)
 
         self.grid.fill(("Variable", "Role"), len(names), cell)
+        # The names have whatever room the roles in use leave.
+        role = "finding" if state.evidence or state.targets else ""
+        separated = state.relevance and state.relevance.separated
+        self.grid.set_widths(None, "separated" if separated else role)
 
     def _show_selection(self) -> None:
         selection = self._shell.workspace.selection

@@ -211,3 +211,11 @@ def test_slow_work_shows_its_progress_and_can_be_cancelled(user):
     assert progress.bar.value() == progress.bar.maximum() / 2
     user.click(progress.cancel)
     assert not job.active and not progress.isVisible() and user.message("Pondering") is None
+
+
+def test_the_variables_names_have_the_room_that_roles_do_not_need(user):
+    grid = user.panel("Variables").grid
+    beside_roles = grid.columnWidth(0)
+    user.open(user.state.network)
+    assert not any(role for _, role in grid.texts())
+    assert grid.columnWidth(0) > beside_roles + 30
