@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from window_driver import Driver
 
-from window_rows import asking, editing, looking, panels, saving
+from window_rows import asking, editing, long_table, looking, panels, saving
 
 
 def measure(path: Path, launched: float, only: str) -> dict[str, str]:
@@ -18,7 +18,7 @@ def measure(path: Path, launched: float, only: str) -> dict[str, str]:
         driver = Driver(Path(scratch), only)
         driver.note("first window", f"{1e3 * (time.time() - launched):,.0f}")
         asking.opening(driver, path)
-        for part in (asking, looking, panels, saving, editing):
+        for part in (asking, looking, panels, saving, editing, long_table):
             part.add_rows(driver)
         driver.shell.guards.clear()
         driver.shell.window.close()

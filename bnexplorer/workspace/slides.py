@@ -71,7 +71,7 @@ def all_steps(network: Network, query: Query, most: int) -> Iterator[tuple[Slide
             "one file of this kind."
         )
     for number in range(count):
-        checkpoint("Working through the walk", number / count)
+        checkpoint("Drawing the walk", number / count)
         slide, terms = _slide(walk, number)
         yield slide, _numbers(tables, terms[0] if terms else None, 0, asked=False)
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import sys
 
 import numpy as np
 import pytest
@@ -112,3 +113,16 @@ def test_the_table_is_exported_with_its_parents(user, editor):
     header, *rows = csv.reader(io.StringIO(QGuiApplication.clipboard().text()))
     assert header == list("abcxyz") and rows[13][:3] == ["s0", "s1", "s1"]
     assert (np.array([row[3:] for row in rows], dtype=float) == NUMBERS).all()
+
+
+def test_selecting_everything_looks_only_at_what_is_on_screen(user, editor):
+    grid, calls = editor.grid, []
+    grid.clearSelection()
+    sys.setprofile(lambda frame, *_: calls.append(frame.f_code.co_name))
+    try:
+        control(editor, Qt.Key.Key_A)
+        grid.grab()
+    finally:
+        sys.setprofile(None)
+    assert grid.selectionModel().isSelected(grid.model().index(len(NUMBERS) - 1, 4))
+    assert 0 < calls.count("rowCount") < 4 * len(NUMBERS)

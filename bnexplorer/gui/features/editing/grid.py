@@ -49,6 +49,9 @@ class TableGrid(ConditionalGrid, LongGrid):
         self.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
         self.setSelectionMode(Grid.SelectionMode.ContiguousSelection)
         self.setShowGrid(True)
+        for header in (self.horizontalHeader(), self.parents.horizontalHeader()):
+            # Or it would ask the model about every cell of a selected column, only to paint.
+            header.setSelectionModel(QItemSelectionModel(self.model(), header))
         self.doubleClicked.connect(lambda _: self.begin_typing())
         self.field.left_by.connect(self._move_on)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
