@@ -232,7 +232,10 @@ class Grid(QTableView):
                 header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
             else:
                 header.setSectionResizeMode(section, QHeaderView.ResizeMode.Interactive)
-                header.resizeSection(section, self.fontMetrics().horizontalAdvance(sample) + 18)
+                header.resizeSection(section, self.width_for(sample))
+
+    def width_for(self, text: str) -> int:
+        return self.fontMetrics().horizontalAdvance(text) + 18
 
     def texts(self) -> list[list[str]]:
         model = self._model

@@ -20,17 +20,20 @@ def install(shell: Shell) -> None:
             action.setCheckable(True)
             action.setChecked(dock.in_view)
 
+    def reset() -> None:
+        window.restoreState(default)
+        docks = [dock for dock in shell.docks.values() if not dock.isHidden()]
+        sizes = [dock.sizeHint() for dock in docks]
+        window.resizeDocks(docks, [size.width() for size in sizes], Qt.Orientation.Horizontal)
+        window.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
+
     def remember() -> None:
         settings.setValue("geometry", window.saveGeometry())
         settings.setValue("panels", window.saveState())
 
     shell.add_menu("View/panels", "&Panels", fill_menu)
-    shell.add_action(
-        "View/panels",
-        "&Reset Panels",
-        lambda: window.restoreState(default),
-        tip="Put the panels back as they first were",
-    )
+    tip = "Put the panels back as they first were"
+    shell.add_action("View/panels", "&Reset Panels", reset, tip=tip)
     for key, restore in (("geometry", window.restoreGeometry), ("panels", window.restoreState)):
         if isinstance(saved := settings.value(key), QByteArray):
             restore(saved)

@@ -24,6 +24,8 @@ def _panel(shell: Shell) -> QPlainTextEdit:
     panel = QPlainTextEdit(shell.state.notes, tabChangesFocus=True)
     panel.setPlaceholderText("Sources, assumptions, things to do. Saved with the workspace.")
     panel.setAccessibleName("Notes")
+    panel.document().setDocumentMargin(10)
+    panel.document().setModified(False)
     pause = QTimer(panel, singleShot=True, interval=_PAUSE_MS)
 
     def hand_in() -> None:

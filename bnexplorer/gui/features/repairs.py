@@ -42,6 +42,7 @@ def install(shell: Shell) -> None:
 def _repairs_panel(shell: Shell) -> QPlainTextEdit:
     panel = QPlainTextEdit(readOnly=True, placeholderText="This file needed no repairs.")
     panel.setAccessibleName("Repairs")
+    panel.document().setDocumentMargin(10)
 
     def refresh() -> None:
         if (text := "\n".join(shell.state.network.repairs)) != panel.toPlainText():

@@ -119,3 +119,13 @@ def test_theme_and_panels_are_remembered(launch):
     assert second.shell.docks["Inspector"].isHidden()
     second.shell.actions["Reset Panels"].trigger()
     assert not second.shell.docks["Inspector"].isHidden()
+
+
+def test_resetting_the_panels_takes_back_the_room_that_one_took(launch):
+    user = launch()
+    variables = user.shell.docks["Variables"]
+    before = variables.height()
+    user.choose("Experiments")
+    assert variables.height() < before - 50
+    user.choose("Reset Panels")
+    assert abs(variables.height() - before) < 20

@@ -21,8 +21,8 @@ def install(shell: Shell) -> None:
         return OrderingsPanel(shell)
 
     def announce(old: Tree, new: Tree) -> None:
-        before, after = format_count(old.size.cells), format_count(new.size.cells)
-        shell.notify(f"Found a better clique tree: {after} cells in place of {before}.")
+        before, after = format_count(old.size.operations), format_count(new.size.operations)
+        shell.notify(f"Found a better clique tree: {after} operations in place of {before}.")
 
     def search_if_watched() -> None:
         """Small networks and chosen orderings are searched only for the panel's sake."""

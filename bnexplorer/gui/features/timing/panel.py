@@ -4,6 +4,7 @@ import math
 from collections import deque
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.formats.sheets import Sheet
@@ -18,6 +19,8 @@ from bnexplorer.workspace import sheets
 from bnexplorer.workspace.state import Change
 
 HISTORY = 40
+_WIDEST = "● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "0.0e+00 B"
+_WIDEST_SAVING = "000 messages reused, 000 recomputed"
 
 
 class HistoryPlot(Plot):
@@ -71,7 +74,7 @@ class TimingPanel(QWidget):
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setMinimumHeight(3 * self.grid.verticalHeader().defaultSectionSize() + 6)
         self.plot = HistoryPlot()
-        self.plot.setMinimumSize(160, 80)
+        self.plot.setMinimumSize(130, 80)
 
         words = row(self.verdict, spacing=10)
         words.addWidget(self.compilation, stretch=1)
@@ -85,6 +88,11 @@ class TimingPanel(QWidget):
         shell.watch(lambda: self.plot.set_theme(shell.theme), shell.theme_changed)
         self._race.lane.submitted.connect(lambda _: self._race.changed.emit_within_grace())
         shell.watch(self._refresh, self._race.changed, shell.theme_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow panel the plot gives way to the table."""
+        table = sum(map(self.grid.width_for, (*_WIDEST, _WIDEST_SAVING)))
+        self.plot.setMaximumWidth(max(self.width() - table - 20, self.plot.minimumWidth()))
 
     def _on_change(self, change: Change) -> None:
         if change.touches("structure"):
@@ -109,7 +117,7 @@ class TimingPanel(QWidget):
             self.grid.sheet = partial(Sheet, headers, [])
         self.grid.placeholder = self._why_empty()
         self.grid.fill(headers, shown, lambda r, c: rows[r][c], text_columns=len(headers))
-        self.grid.set_widths("● CTP ", "0.00 ms", "000 µs–0.00 ms", "Operations", "0.0e+00 B", None)
+        self.grid.set_widths(*_WIDEST, None)
         self.plot.setVisible(any(map(_timed, self.plot.races)) or self._race.pending)
         self.verdict.setText(summary.verdict(race) if race else "")
         self.verdict.setVisible(race is not None)
