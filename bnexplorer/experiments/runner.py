@@ -16,7 +16,7 @@ from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.comparison import largest_gap, time_lap
 from bnexplorer.inference.ctp import CliqueTreePropagation
-from bnexplorer.inference.layout import lay_out
+from bnexplorer.inference.factor import forget_layouts
 from bnexplorer.inference.plan import Work
 from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import Evidence, Network, Table, TooLarge
@@ -127,7 +127,7 @@ class _Contestant:
         """Enter only the findings that differ from the last, then answer query by query."""
         engine, laps = self._engine, []
         engine.work, self.answers = Work(), []
-        lay_out.cache_clear()  # or one engine would inherit the other's work, and earlier sets'
+        forget_layouts()  # or one engine would inherit the other's work, and earlier sets'
         for target in map(engine.network.index, targets):
             held, self._held = self._held, evidence
             try:

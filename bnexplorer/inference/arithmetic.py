@@ -1,32 +1,30 @@
 """The number systems that a plan can be run in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from bnexplorer.inference.layout import Form
 from bnexplorer.model import Table
 
 _BLOCK_CELLS = 1 << 18
 _SMALLEST_EXPONENT = -700  # exp of this is still a normal float
+
+Kernel = Callable[[Table, Table], Table]
 
 
 @dataclass(frozen=True)
 class Arithmetic:
     encode: Callable[[Table], Table]
     """From probabilities."""
-    multiply: Callable[[Table, Table], Table]
-    matmul: Callable[[Table, Table], Table]
+    kernels: Mapping[Form, Kernel]
 
 
 def _log(table: Table) -> Table:
     with np.errstate(divide="ignore"):
         return np.log(table)
-
-
-def _matmul(a: Table, b: Table) -> Table:
-    result: Table = a.dot(b) if a.ndim == 2 else a @ b  # `dot` costs half as much to call
-    return result
 
 
 def _semiring_matmul(add: np.ufunc, a: Table, b: Table) -> Table:
@@ -59,6 +57,21 @@ def _log_matmul(a: Table, b: Table) -> Table:
     return total
 
 
-SUM_PRODUCT = Arithmetic(np.asarray, np.multiply, _matmul)
-LOG_SUM_PRODUCT = Arithmetic(_log, np.add, _log_matmul)
-LOG_MAX_PRODUCT = Arithmetic(_log, np.add, lambda a, b: _semiring_matmul(np.maximum, a, b))
+def _in_logarithms(matmul: Kernel) -> Arithmetic:
+    def stack_last(a: Table, b: Table) -> Table:
+        return matmul(a.transpose(2, 0, 1), b.transpose(2, 0, 1)).transpose(1, 2, 0)
+
+    return Arithmetic(_log, dict(zip(Form, (np.add, matmul, matmul, stack_last), strict=True)))
+
+
+SUM_PRODUCT = Arithmetic(
+    np.asarray,
+    {
+        Form.ENTRYWISE: np.multiply,
+        Form.MATRIX: np.ndarray.dot,  # half as costly to call as `matmul`
+        Form.STACK_FIRST: np.matmul,
+        Form.STACK_LAST: partial(np.einsum, "ikn,kjn->ijn"),
+    },
+)
+LOG_SUM_PRODUCT = _in_logarithms(_log_matmul)
+LOG_MAX_PRODUCT = _in_logarithms(partial(_semiring_matmul, np.maximum))

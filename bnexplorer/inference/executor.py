@@ -1,10 +1,12 @@
 """The one place where plans become numbers."""
 
+from collections.abc import Iterable
+from itertools import filterfalse
+
 import numpy as np
 
 from bnexplorer.inference.arithmetic import SUM_PRODUCT, Arithmetic
 from bnexplorer.inference.factor import Factor, Source
-from bnexplorer.inference.layout import Form, View
 from bnexplorer.inference.plan import Plan
 from bnexplorer.model import Table
 from bnexplorer.model.progress import checkpoint
@@ -35,26 +37,20 @@ class Executor:
 
     def run(self, plan: Plan) -> None:
         """Compute whatever in the plan is not at hand."""
-        tables, releases = self.tables, plan.releases
-        multiply, matmul = self.arithmetic.multiply, self.arithmetic.matmul
-        entrywise, left_first = Form.ENTRYWISE, Form.LEFT_FIRST
-        self._load([factor for factor in plan.given if factor not in tables], plan)
-        for c in plan.contractions:
-            if c in tables:
-                continue
-            left, right, form, _, _, _, operations, _ = c.layout
-            if operations > _OPERATIONS_WORTH_A_CHECKPOINT:
+        tables, releases, kernels = self.tables, plan.releases, self.arithmetic.kernels
+        self._load(filterfalse(tables.__contains__, plan.given), plan)
+        for c in filterfalse(tables.__contains__, plan.contractions):
+            layout = c.layout
+            if layout.operations > _OPERATIONS_WORTH_A_CHECKPOINT:
                 checkpoint()
-            a, b = _read(tables[c.left], left), _read(tables[c.right], right)
-            if form is entrywise:
-                tables[c] = multiply(a, b)
-            else:
-                tables[c] = matmul(a, b) if form is left_first else matmul(b, a)
+            a, b = layout.left.read(tables[c.left]), layout.right.read(tables[c.right])
+            kernel = kernels[layout.form]
+            tables[c] = kernel(b, a) if layout.right_first else kernel(a, b)
             if c in releases:
                 for factor in releases[c]:
                     del tables[factor]
 
-    def _load(self, given: list[Factor], plan: Plan) -> None:
+    def _load(self, given: Iterable[Factor], plan: Plan) -> None:
         encode, ones = self.arithmetic.encode, None
         for factor in given:
             if isinstance(factor, Source):
@@ -62,12 +58,3 @@ class Executor:
             else:
                 ones = encode(np.ones(plan.ones)) if ones is None else ones
                 self.tables[factor] = ones[: factor.cells]
-
-
-def _read(table: Table, view: View) -> Table:
-    axes, permutation, shape, gather = view
-    if gather is not None:
-        return table.take(gather)
-    if permutation:
-        table = table.reshape(axes).transpose(permutation)
-    return table.reshape(shape)

@@ -6,11 +6,14 @@ Building one computes nothing, yet says exactly what computing it will cost.
 import math
 from bisect import insort
 from collections.abc import Callable, Iterable, Sequence, Set
+from functools import lru_cache
 from operator import attrgetter
 from typing import Protocol, TypeVar
 
-from bnexplorer.inference.layout import Shape, lay_out
+from bnexplorer.inference.layout import Layout, Shape, lay_out
 from bnexplorer.model import Table
+
+Scope = tuple[int, ...]
 
 _PARTNERS_CONSIDERED = 8
 
@@ -19,7 +22,7 @@ class Factor:
     """A function of the variables in `scope`, whose table has its axes in that order."""
 
     __slots__ = ("cells", "scope", "shape", "variables")
-    scope: tuple[int, ...]
+    scope: Scope
     variables: frozenset[int]
     shape: Shape
     cells: int
@@ -32,7 +35,7 @@ class Source(Factor):
 
     def __init__(
         self,
-        scope: tuple[int, ...],
+        scope: Scope,
         table: Table,
         variable: int,
         *,
@@ -48,7 +51,7 @@ class Ones(Factor):
 
     __slots__ = ()
 
-    def __init__(self, scope: tuple[int, ...], shape: Shape) -> None:
+    def __init__(self, scope: Scope, shape: Shape) -> None:
         self.scope, self.variables = scope, frozenset(scope)
         self.shape, self.cells = shape, math.prod(shape)
 
@@ -61,13 +64,28 @@ class Contraction(Factor):
     def __init__(self, left: Factor, right: Factor, keep: Set[int]) -> None:
         if left.cells < right.cells:
             left, right = right, left
-        scope = left.scope
-        partners = tuple([scope.index(v) if v in scope else -1 for v in right.scope])
-        layout = lay_out(left.shape, right.shape, partners, tuple(map(keep.__contains__, scope)))
-        self.scope = tuple(map((scope + right.scope).__getitem__, layout.result_axes))
-        self.variables = frozenset(self.scope)
+        layout, self.scope, self.variables = _arrange(
+            left.scope, left.shape, right.scope, right.shape, frozenset(keep)
+        )
         self.shape, self.cells = layout.shape, layout.cells
         self.left, self.right, self.layout = left, right, layout
+
+
+@lru_cache(maxsize=1 << 13)
+def _arrange(
+    left: Scope, left_shape: Shape, right: Scope, right_shape: Shape, keep: frozenset[int]
+) -> tuple[Layout, Scope, frozenset[int]]:
+    """A product's layout and scope. One question's products mostly recur in the next."""
+    partners = tuple([left.index(v) if v in left else -1 for v in right])
+    layout = lay_out(left_shape, right_shape, partners, tuple(map(keep.__contains__, left)))
+    scope = tuple(map((left + right).__getitem__, layout.result_axes))
+    return layout, scope, frozenset(scope)
+
+
+def forget_layouts() -> None:
+    """Let the next plan start cold, as a fair timing needs."""
+    _arrange.cache_clear()
+    lay_out.cache_clear()
 
 
 ONE = Ones((), ())

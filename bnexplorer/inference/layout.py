@@ -5,42 +5,65 @@ Everything here is in terms of axis numbers, so one layout serves all the steps 
 
 import math
 from collections.abc import Sequence
-from enum import Enum
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bnexplorer.model import Table
 
 Shape = tuple[int, ...]
 Groups = list[list[int]]
 
 _SMALL_CELLS = 1 << 11  # below this, how a table is laid out hardly matters
 _CELLS_PER_BLAS_CALL = 48  # as many cells can be copied in the time of one call
+_TINY_PRODUCT = 64  # multiplications that take less time than calling BLAS for them
+_TALL_STACK = 50
 _LONG_LOOP = 16
-_GATHERED_CELLS = 1500
+_SHORT_LOOP = 4
+_BROADCAST_CELLS = 1500
+_GATHERED_CELLS = 1 << 15  # a longer list of cells would fall out of the processor's cache
 
 
-class Form(Enum):
-    ENTRYWISE = "left * right"
-    LEFT_FIRST = "left @ right"
-    RIGHT_FIRST = "right @ left"
+class Form(IntEnum):
+    """The operation that two views are made for."""
+
+    ENTRYWISE = 0
+    MATRIX = 1
+    STACK_FIRST = 2
+    """Products of matrices, which the first axes number."""
+    STACK_LAST = 3
+    """Products of matrices, which the last axis numbers."""
 
 
-class View(NamedTuple):
+@dataclass(slots=True, eq=False)
+class View:
     """Read a table as `axes`, permute them if need be, and regroup them as `shape`."""
 
     axes: Shape
     permutation: Shape | None
     shape: Shape
+    copied: int
+    """The cells that this moves."""
     gather: NDArray[np.intp] | None = None
     """The same view as a list of cells to gather."""
 
+    def read(self, table: Table) -> Table:
+        if self.gather is not None:
+            return table.take(self.gather)
+        if self.permutation:
+            table = table.reshape(self.axes).transpose(self.permutation)
+        return table.reshape(self.shape)
 
-class Layout(NamedTuple):
+
+@dataclass(slots=True, eq=False)
+class Layout:
     left: View
     right: View
     form: Form
+    right_first: bool
     result_axes: Shape
     """Where each axis of the result comes from, counting the left's axes and then the right's."""
     shape: Shape
@@ -67,25 +90,34 @@ def lay_out(left: Shape, right: Shape, partners: Shape, kept: tuple[bool, ...]) 
     right_axes = [axis if axis >= 0 else len(left) + i for i, axis in enumerate(partners)]
     columns = [axis for axis in right_axes if axis >= len(left)]
     if not inner:
-        form = Form.ENTRYWISE
+        form, right_first = Form.ENTRYWISE, False
         left_groups = right_groups = result_groups = _loops(sizes, columns, batch, rows)
+    elif batch and _is_tall_and_thin(sizes, batch, rows + inner + columns):
+        form, right_first = Form.STACK_LAST, True
+        batch.sort(key=left.__getitem__)  # later copies are quick if the last axis is long
+        left_groups, right_groups = [inner, rows, batch], [columns, inner, batch]
+        result_groups = [columns, rows, batch]
     else:
         stack, rows = _matrices(left, batch, inner, rows)
-        if rows and inner[-1] > rows[-1]:  # a copy is quickest if the last axis stays last
-            form = Form.LEFT_FIRST
-            left_groups, right_groups = [*stack, rows, inner], [*stack, inner, columns]
-            result_groups = [*stack, rows, columns]
-        else:
-            form = Form.RIGHT_FIRST
+        form = Form.STACK_FIRST if stack else Form.MATRIX
+        right_first = not rows or inner[-1] < rows[-1]  # a copy is quickest if the last stays last
+        if right_first:
             left_groups, right_groups = [*stack, inner, rows], [*stack, columns, inner]
             result_groups = [*stack, columns, rows]
-    left_view, left_copied = _view(range(len(left)), left, left_groups)
-    right_view, right_copied = _view(right_axes, right, right_groups)
+        else:
+            left_groups, right_groups = [*stack, rows, inner], [*stack, inner, columns]
+            result_groups = [*stack, rows, columns]
+    a, b = _view(range(len(left)), left, left_groups), _view(right_axes, right, right_groups)
     result = tuple([axis for group in result_groups for axis in group])
     shape = tuple(map(sizes.__getitem__, result))
     cells = math.prod(shape)
-    operations, copied = cells * _cells(inner, sizes), left_copied + right_copied
-    return Layout(left_view, right_view, form, result, shape, cells, operations, copied)
+    operations = cells * _cells(inner, sizes)
+    return Layout(a, b, form, right_first, result, shape, cells, operations, a.copied + b.copied)
+
+
+def _is_tall_and_thin(sizes: Shape, stack: list[int], within: list[int]) -> bool:
+    """Whether one loop along the stack would beat a call to BLAS for each of its matrices."""
+    return _cells(stack, sizes) >= _TALL_STACK and _cells(within, sizes) <= _TINY_PRODUCT
 
 
 def _matrices(
@@ -125,8 +157,8 @@ def _runs(axes: list[int], shared: Sequence[int]) -> Groups:
     return runs
 
 
-def _view(axes: Sequence[int], sizes: Shape, groups: Groups) -> tuple[View, int]:
-    """The view of a table with an axis per group, and the cells that making it copies."""
+def _view(axes: Sequence[int], sizes: Shape, groups: Groups) -> View:
+    """The view of a table with an axis per group."""
     order: list[int] = []
     shape = []
     scattered = False
@@ -141,26 +173,33 @@ def _view(axes: Sequence[int], sizes: Shape, groups: Groups) -> tuple[View, int]
                 size *= sizes[place]
         shape.append(size)
     permutation = None if order == sorted(order) else tuple(order)
-    return View(sizes, permutation, tuple(shape)), math.prod(sizes) if scattered else 0
+    return View(sizes, permutation, tuple(shape), math.prod(sizes) if scattered else 0)
 
 
 def gathering(layout: Layout) -> Layout:
     """The layout made quicker to run, for a small product that will be run many times.
 
     On tiny tables the calls are all that costs. One gather stands for three reshaping calls,
-    and operands of equal shape spare numpy from setting up a broadcast.
+    and operands of equal shape spare numpy from setting up a broadcast. On larger ones, a gather
+    beats a copy whose innermost loop is short.
     """
     left, right = layout.left, layout.right
-    common = np.broadcast_shapes(left.shape, right.shape) if layout.form is Form.ENTRYWISE else None
+    broadcast = layout.form is Form.ENTRYWISE and layout.cells <= _BROADCAST_CELLS
 
     def gathered(view: View) -> View:
-        shape = common or view.shape
-        if math.prod(shape) > _GATHERED_CELLS or (shape == view.shape and not view.permutation):
+        shape = tuple(map(max, left.shape, right.shape)) if broadcast else view.shape
+        if shape == view.shape and not _is_slow_to_permute(view):
             return view
-        cells = np.arange(math.prod(view.axes)).reshape(view.axes)
-        cells = (cells.transpose(view.permutation) if view.permutation else cells).reshape(
-            view.shape
-        )
-        return view._replace(gather=np.broadcast_to(cells, shape).copy())
+        cells = np.empty(shape, np.intp)
+        cells[...] = view.read(np.arange(math.prod(view.axes), dtype=float))
+        return replace(view, gather=cells)
 
-    return layout._replace(left=gathered(left), right=gathered(right))
+    return replace(layout, left=gathered(left), right=gathered(right))
+
+
+def _is_slow_to_permute(view: View) -> bool:
+    if not view.permutation:
+        return False
+    if math.prod(view.axes) <= _BROADCAST_CELLS:
+        return True
+    return 0 < view.copied <= _GATHERED_CELLS and view.axes[view.permutation[-1]] <= _SHORT_LOOP
