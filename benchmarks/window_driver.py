@@ -87,7 +87,15 @@ class Driver:
     ) -> tuple[float, float]:
         """The milliseconds from `act` until `done` and painted, and the longest stall in them."""
         loop, beat = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        stamps, quiet = [time.perf_counter()], 0
+        stamps, quiet, acted = [time.perf_counter()], 0, False
+
+        def begin() -> None:
+            nonlocal acted
+            beat.start()
+            try:
+                act()  # It may turn the event loop itself, as typing does.
+            finally:
+                acted = True
 
         def answer_any() -> None:
             if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
@@ -98,7 +106,7 @@ class Driver:
             stamps.append(time.perf_counter())
             if asking := QApplication.activeModalWidget():
                 QTimer.singleShot(0, answer_any)  # Not from here: it may open another dialog.
-            quiet = quiet + 1 if done() and not asking else 0
+            quiet = quiet + 1 if acted and done() and self.pane.repainted and not asking else 0
             if stamps[-1] > stamps[0] + PATIENCE:
                 for lane in self.shell.computations.lanes.values():
                     lane.cancel()
@@ -108,7 +116,7 @@ class Driver:
                 loop.quit()
 
         beat.timeout.connect(look)
-        QTimer.singleShot(0, lambda: (beat.start(), act()))
+        QTimer.singleShot(0, begin)
         loop.exec()
         beat.stop()
         return 1e3 * (stamps[-1] - stamps[0]), 1e3 * np.diff(stamps).max()

@@ -13,8 +13,8 @@ from window_driver import Driver, figures, nothing
 
 import bnexplorer
 from bnexplorer.experiments.sampling import forward_sample
+from bnexplorer.gui.app import settle_in
 from bnexplorer.gui.features.opening import open_file
-from bnexplorer.inference.collector import collect_rarely
 from bnexplorer.workspace import commands
 
 CLICKS = 10
@@ -24,8 +24,7 @@ CLICK_ROWS = "click, to acknowledgement", "click, to all posteriors", "the engin
 def opening(driver: Driver, path: Path) -> None:
     def start() -> None:
         open_file(driver.shell, path)
-        driver.shell.computations.warm_up()
-        collect_rarely()
+        settle_in(driver.shell)
 
     driver.note("open, to posteriors", figures(*driver.until(driver.answered, start)))
     driver.note("background search", figures(*driver.until(driver.settled, nothing)))

@@ -10,6 +10,8 @@ from bnexplorer.model import Node
 
 Size = tuple[float, float]
 
+_ALL_BUT_CAPITALS = bytes(code for code in range(128) if not chr(code).isupper())
+
 HEADER = 24
 ROW = 17
 CHIP = 21
@@ -75,5 +77,5 @@ def separator_width(names: Sequence[str], room: Room = SCREEN) -> float:
 def _ems(text: str) -> float:
     """The width of the text in average lower-case letters."""
     if text.isascii():
-        return len(text) + 0.3 * sum(map(str.isupper, text))
+        return len(text) + 0.3 * len(text.encode().translate(None, _ALL_BUT_CAPITALS))
     return sum(1.9 if east_asian_width(letter) in "WF" else 1.1 for letter in text)

@@ -46,9 +46,16 @@ def run(path: Path | None = None) -> int:
         open_file(shell, path)
     else:
         open_sample(shell, samples()[0].key)
+    settle_in(shell)
+    return app.exec()
+
+
+def settle_in(shell: Shell) -> None:
+    """Start the workers, and keep the interpreter from holding up the window."""
     shell.computations.warm_up()
     collect_rarely()
-    return app.exec()
+    # While a lane's thread pickles, each call into Qt waits this long to get the lock back.
+    sys.setswitchinterval(0.0002)
 
 
 def report_failure(

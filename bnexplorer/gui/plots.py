@@ -28,14 +28,15 @@ _AXIS_ROOM = 100
 _DASHES = (3, 3)
 _ON_PAPER = QSize(640, 380)
 _PRINT_DPI = 300
-_unbuilt: deque["Plot"] = deque()
-"""The plots that are on show and wait for their turn to be built."""
+_waiting: deque["Plot"] = deque()
+"""The plots that are on show and wait for their turn to be drawn."""
 
 
 class Plot(QWidget):
     """Subclasses override `draw`, and call `redraw` when their data changes.
 
-    pyqtgraph's widget takes a frame to build, so it is built when first seen, one at a time.
+    pyqtgraph's widget takes a frame to build or to fill, so that waits until it is seen, and
+    plots take turns.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class Plot(QWidget):
         self.y_axis = Axis("left", y_label, y_format, log_y, whole_y)
         self.y_axis.setGrid(255)
         self._wants_legend, self._has_legend, self._built = legend, False, False
+        self._outdated = True
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self.setAccessibleName(title or y_label)
@@ -80,9 +82,17 @@ class Plot(QWidget):
         return self._legend
 
     def build(self) -> None:
-        if self._built:
-            return
+        """Make the widget, and bring it up to date."""
+        if not self._built:
+            self._make_view()
+        if self._outdated:
+            self._outdated = False
+            self._dress()
+            self._draw_afresh()
+
+    def _make_view(self) -> None:
         axes = {"bottom": self.x_axis, "left": self.y_axis}
+        self._outdated = False
         self._view, self._built = pg.PlotWidget(axisItems=axes, enableMenu=False), True
         # A cached background would be a bitmap in SVG and PDF.
         self.view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -99,22 +109,29 @@ class Plot(QWidget):
         if self.isVisible():
             self.view.show()
             self._layout.activate()
-        self.set_theme(self.theme)
+        self._outdated = True
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._ask_for_a_turn()
+
+    def _ask_for_a_turn(self) -> None:
         if self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
             self.build()  # It is about to be saved.
-        elif not self._built:
-            if not _unbuilt:
+        elif self._outdated and self not in _waiting:
+            if not _waiting:
                 QTimer.singleShot(1, _build_next)
-            _unbuilt.append(self)
+            _waiting.append(self)
 
     def draw(self) -> None:
         """Add the marks to an empty plot, in the colours of `self.theme`."""
 
     def redraw(self) -> None:
-        if not self._built:
-            return
+        """In a moment if it is on show, or else when it next is."""
+        self._outdated = True
+        if self.isVisible():
+            self._ask_for_a_turn()
+
+    def _draw_afresh(self) -> None:
         self.item.clear()
         self.legend.clear()
         self.draw()
@@ -125,9 +142,7 @@ class Plot(QWidget):
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
-        if self._built:
-            self._dress()
-            self.redraw()
+        self.redraw()
 
     def line(
         self,
@@ -293,8 +308,8 @@ class Plot(QWidget):
 
 
 def _build_next() -> None:
-    plot = _unbuilt.popleft()
-    if _unbuilt:
+    plot = _waiting.popleft()
+    if _waiting:
         QTimer.singleShot(1, _build_next)
     if isValid(plot):
         plot.build()

@@ -130,8 +130,8 @@ def system_theme() -> Theme:
     return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
 
 
-def apply(app: QApplication, theme: Theme) -> None:
-    """Dress every widget of the application in `theme`."""
+def apply(app: QApplication, theme: Theme, rules: str = "") -> None:
+    """Dress every widget of the application in `theme`, and in further style `rules`."""
     sheet = (files("bnexplorer.resources") / "themes" / "widgets.qss").read_text("utf-8")
     colours = asdict(theme) | {
         "accent_soft": theme.accent_soft,
@@ -139,9 +139,12 @@ def apply(app: QApplication, theme: Theme) -> None:
         "handle": mix(theme.surface, theme.muted, 0.4),
         "danger_soft": mix(theme.surface, theme.danger, 0.14),
     }
-    app.setStyle("Fusion")
+    if app.styleSheet():
+        app.setStyleSheet("")  # Qt takes twice as long to swap one sheet for another.
+    else:
+        app.setStyle("Fusion")
     app.setPalette(_palette(theme))
-    app.setStyleSheet(Template(sheet).substitute(colours))
+    app.setStyleSheet(Template(sheet).substitute(colours) + rules)
 
 
 def _palette(theme: Theme) -> QPalette:

@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
-    QEvent,
     QModelIndex,
     QPersistentModelIndex,
     Qt,
@@ -168,10 +167,6 @@ _ROLES: dict[int, Callable[[Cell], object]] = {
 }
 
 
-def _is_copy(event: QEvent) -> bool:
-    return isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
-
-
 class Grid(QTableView):
     """A read-only table that asks only for the cells on screen, and says what to do when empty."""
 
@@ -257,15 +252,9 @@ class Grid(QTableView):
             self.offer_export(menu := passing_menu(self))
             menu.popup(event.globalPos())
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() is QEvent.Type.ShortcutOverride and _is_copy(event):
-            event.accept()  # Or a Copy in the window's menus would take the key.
-            return True
-        return super().event(event)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.currentIndex()
-        if _is_copy(event):
+        if event.matches(QKeySequence.StandardKey.Copy):
             QGuiApplication.clipboard().setText(self.sheet().csv("\t"))
         elif index.isValid() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.chosen.emit(index.row(), index.column())

@@ -32,6 +32,7 @@ class MainWindow(QMainWindow):
         self.canvas = GraphViews()
         self.may_close: Callable[[], bool] = lambda: True
         self.closing: Event[[]] = Event()
+        self._status_reasons = {"not presenting"}
 
         # The banner lies over the graph: were it to take room, nodes would move between clicks.
         stack = QGridLayout()
@@ -64,6 +65,11 @@ class MainWindow(QMainWindow):
         menu.insertAction(end, action)
         menu.menuAction().setVisible(True)
         self.addAction(action)  # Its shortcut then works with the menu bar hidden too.
+
+    def show_status_bar(self, reason: str, wanted: bool) -> None:
+        """The bar is on show while there is any reason for it."""
+        self._status_reasons = self._status_reasons - {reason} | ({reason} if wanted else set())
+        self.statusBar().setVisible(bool(self._status_reasons))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Keep the banner clear of the legend."""

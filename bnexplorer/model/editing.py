@@ -70,7 +70,7 @@ def rename_node(network: Network, variable: str, name: str) -> Network:
 
 
 def describe_node(network: Network, variable: str, description: str) -> Network:
-    return _with_nodes(network, [replace(network.node(variable), description=description)])
+    return network.revised([replace(network.node(variable), description=description)])
 
 
 def check_arc(network: Network, parent: str, child: str) -> None:
@@ -91,7 +91,7 @@ def add_arc(network: Network, parent: str, child: str) -> Network:
     check_arc(network, parent, child)
     node = network.node(child)
     table = node.table.repeat(len(network.states(parent)), axis=0)
-    return _with_nodes(network, [replace(node, parents=(*node.parents, parent), table=table)])
+    return network.revised([replace(node, parents=(*node.parents, parent), table=table)])
 
 
 def remove_arc(network: Network, parent: str, child: str) -> Network:
@@ -99,7 +99,7 @@ def remove_arc(network: Network, parent: str, child: str) -> Network:
     node = network.node(child)
     if parent not in node.parents:
         raise InvalidNetwork(f"{parent!r} is not a parent of {child!r}.")
-    return _with_nodes(network, [_without_parents(network, node, {parent})])
+    return network.revised([_without_parents(network, node, {parent})])
 
 
 def set_states(network: Network, variable: str, states: Sequence[str]) -> Network:
@@ -127,7 +127,7 @@ def set_states(network: Network, variable: str, states: Sequence[str]) -> Networ
         rows = _picked(_by_parent(network, child, variable), sources, 1 / len(child.states))
         changed.append(replace(child, table=rows.reshape(-1, len(child.states))))
     cases = _follow(network, variable, lambda finding: _refitted(finding, node, states))
-    return _with_nodes(network, changed, cases)
+    return network.revised(changed, cases)
 
 
 def add_state(network: Network, variable: str, state: str) -> Network:
@@ -153,13 +153,13 @@ def rename_state(network: Network, variable: str, state: str, name: str) -> Netw
         return Observed(name) if finding == Observed(state) else finding
 
     changed = replace(node, states=renamed(node.states))
-    return _with_nodes(network, [changed], _follow(network, variable, follow))
+    return network.revised([changed], _follow(network, variable, follow))
 
 
 def set_table(network: Network, variable: str, table: ArrayLike) -> Network:
     """A row for each combination of parent states, the first parent changing slowest."""
     node = network.node(variable)
-    return _with_nodes(network, [replace(node, table=table)])  # type: ignore[arg-type]
+    return network.revised([replace(node, table=table)])  # type: ignore[arg-type]
 
 
 def set_row(
@@ -207,14 +207,6 @@ def _path(network: Network, start: str, end: str) -> list[str]:
     while path[-1] != goal:
         path.append(towards[path[-1]])
     return [network.variables[v] for v in path]
-
-
-def _with_nodes(
-    network: Network, changed: Iterable[Node], cases: tuple[Case, ...] | None = None
-) -> Network:
-    by_name = {node.name: node for node in changed}
-    nodes = tuple(by_name.get(node.name, node) for node in network.nodes)
-    return replace(network, nodes=nodes, cases=network.cases if cases is None else cases)
 
 
 def _by_parent(network: Network, node: Node, parent: str) -> Table:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from bnexplorer.model.errors import InvalidNetwork, UnknownName
 from bnexplorer.model.evidence import Case, Evidence
@@ -48,15 +49,36 @@ class Network(Cached):
         self._check_names()
         self._check_rows()
         self.topological_order  # noqa: B018 (refuses a cycle)
-        for case in self.cases:
-            self.check(case.evidence)
+        self._check_cases()
+
+    def revised(self, nodes: Iterable[Node] = (), cases: Iterable[Case] | None = None) -> "Network":
+        """A copy with these nodes in place of those of the same names, and perhaps other cases.
+
+        While the structure stays, what was worked out from it is kept, and not checked again.
+        """
+        placed, alike = list(self.nodes), True
+        for node in nodes:
+            v = self.index(node.name)
+            alike = alike and _outline(node) == _outline(placed[v])
+            placed[v] = node
+        cases = self.cases if cases is None else tuple(cases)
+        if not alike:
+            return replace(self, nodes=tuple(placed), cases=cases)
+        twin = object.__new__(Network)
+        vars(twin).update(vars(self), nodes=tuple(placed), cases=cases)
+        twin._check_cases()
+        return twin
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """Checking it fills the caches in the thread that unpickles, and not in the window's."""
+        Network.__init__(self, **fields)
 
     def __repr__(self) -> str:
         return f"<Network {self.name!r} of {len(self.nodes)} variables>"
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
-        return tuple(node.name for node in self.nodes)
+        return tuple([node.name for node in self.nodes])
 
     def __contains__(self, variable: object) -> bool:
         return variable in self._indices
@@ -97,15 +119,16 @@ class Network(Cached):
     @cached_property
     def structure(self) -> tuple[object, ...]:
         """Equal for networks that have the same variables, states and arcs."""
-        return tuple((node.name, node.states, node.parents) for node in self.nodes)
+        return tuple([(node.name, node.states, node.parents) for node in self.nodes])
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
-        return tuple(len(node.states) for node in self.nodes)
+        return tuple([len(node.states) for node in self.nodes])
 
     @cached_property
     def parents(self) -> tuple[tuple[int, ...], ...]:
-        return tuple(tuple(map(self._indices.__getitem__, node.parents)) for node in self.nodes)
+        index = self._indices.__getitem__
+        return tuple([tuple(map(index, node.parents)) for node in self.nodes])
 
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
@@ -122,30 +145,52 @@ class Network(Cached):
 
     @cached_property
     def topological_order(self) -> tuple[int, ...]:
-        try:
-            return tuple(TopologicalSorter(dict(enumerate(self.parents))).static_order())
-        except CycleError as error:
-            names = [self.variables[v] for v in error.args[1]]
-            shown = names if len(names) <= 12 else [*names[:10], "…", names[-1]]
-            raise InvalidNetwork(f"The arcs form a cycle: {' → '.join(shown)}.") from None
+        children, waiting = self.children, list(map(len, self.parents))
+        order = [v for v, count in enumerate(waiting) if not count]
+        for v in order:
+            for child in children[v]:
+                waiting[child] -= 1
+                if not waiting[child]:
+                    order.append(child)
+        if len(order) < len(waiting):
+            self._refuse_cycle()
+        return tuple(order)
 
     @cached_property
     def _indices(self) -> dict[str, int]:
         return {name: v for v, name in enumerate(self.variables)}
 
     def _check_names(self) -> None:
+        indices = self._indices
         for v, node in enumerate(self.nodes):
-            if self._indices[node.name] != v:
+            if indices[node.name] != v:
                 raise InvalidNetwork(f"Two variables are named {node.name!r}.")
             for parent in node.parents:
-                if parent not in self._indices:
+                if parent not in indices:
                     raise InvalidNetwork(f"{node.name!r} has an unknown parent, {parent!r}.")
 
+    def _refuse_cycle(self) -> None:
+        try:
+            TopologicalSorter(dict(enumerate(self.parents))).prepare()
+        except CycleError as error:
+            names = [self.variables[v] for v in error.args[1]]
+            shown = names if len(names) <= 12 else [*names[:10], "…", names[-1]]
+            raise InvalidNetwork(f"The arcs form a cycle: {' → '.join(shown)}.") from None
+
+    def _check_cases(self) -> None:
+        for case in self.cases:
+            self.check(case.evidence)
+
     def _check_rows(self) -> None:
+        size = self.sizes.__getitem__
         for node, parents in zip(self.nodes, self.parents, strict=True):
-            rows = math.prod(self.sizes[parent] for parent in parents)
+            rows = math.prod(map(size, parents))
             if len(node.table) != rows:
                 raise InvalidNetwork(
                     f"The table of {node.name!r} has {len(node.table)} rows, "
                     f"but its parents need {rows}."
                 )
+
+
+def _outline(node: Node) -> object:
+    return node.states, node.parents, node.table.shape, node.carries_evidence

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -69,12 +70,9 @@ class Node:
             and np.array_equal(self.table, other.table)
         )
 
-    # Pickling in Python, however trivially, lets the window's thread run between two nodes.
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self)
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
+    def __reduce__(self) -> tuple[object, ...]:
+        """numpy is slow to pickle a small table, and would give it back writeable."""
+        return _unpickled, ({**vars(self), "table": self.table.tobytes()},)
 
     def __hash__(self) -> int:
         return hash((self.name, self.states, self.parents))
@@ -85,6 +83,13 @@ class Node:
         except ValueError:
             problem = f"{self.name!r} has no state {state!r}"
             raise UnknownName.among(problem, state, self.states) from None
+
+
+def _unpickled(fields: dict[str, Any]) -> Node:
+    node = object.__new__(Node)
+    table = np.frombuffer(fields["table"]).reshape(-1, len(fields["states"]))
+    vars(node).update(fields, table=table)
+    return node
 
 
 def _check_names(name: str, states: Sequence[str], parents: Sequence[str]) -> None:

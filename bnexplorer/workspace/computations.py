@@ -33,9 +33,9 @@ class Computations:
         self.layout: Live[Layout[str]] = self.live(
             "Laying out",
             layout_network,
-            lambda state: None if _all_placed(state) else (state.network,),
+            lambda state: None if state.all_placed else (state.network,),
             key=lambda state: (
-                _all_placed(state) or (state.structure, [n.position for n in state.network.nodes])
+                state.all_placed or (state.structure, [n.position for n in state.network.nodes])
             ),
         )
         """Where the nodes are before the user moves any. None once the user has placed them all."""
@@ -127,10 +127,6 @@ class Computations:
         if job.active:
             self._slow_answer = job
             self._let_race_run()
-
-
-def _all_placed(state: State) -> bool:
-    return all(name in state.positions for name in state.network.variables)
 
 
 def _load_modules() -> None:

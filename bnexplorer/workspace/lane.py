@@ -7,17 +7,22 @@ import itertools
 import math
 import multiprocessing
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from ctypes import c_longlong
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from bnexplorer.model import BNExplorerError, Cancelled, Network
+import psutil
+
+from bnexplorer.model import BNExplorerError, Cancelled
 from bnexplorer.workspace.events import Event, Loop
-from bnexplorer.workspace.worker import Reply, Request, ResidentNetwork, WorkerFailed, serve
+from bnexplorer.workspace.shipping import Sender, unpickled
+from bnexplorer.workspace.worker import Reply, Request, WorkerFailed, serve
 
 PATIENCE = 1.5
 """Seconds that a withdrawn job gets to reach a checkpoint before its process is ended."""
@@ -59,10 +64,7 @@ class Job:
 
 
 class Lane:
-    """Runs picklable functions in a worker that starts on first use, and again if it dies.
-
-    A `Network` among the arguments crosses to the worker once and stays there.
-    """
+    """Runs picklable functions in a worker that starts on first use, and again if it dies."""
 
     def __init__(self, loop: Loop, low_priority: bool = False) -> None:
         self.loop = loop
@@ -151,7 +153,7 @@ class Lane:
         deadline = math.inf  # A worker that is still starting up is never given up on.
         while not self._closed and time.monotonic() < deadline:
             if self._worker.pipe.poll(0.05):
-                reply, content = self._worker.pipe.recv()
+                reply, content = unpickled(self._worker.pipe.recv_bytes())
                 if reply is Reply.STARTED:
                     deadline = time.monotonic() + PATIENCE
                     continue
@@ -179,16 +181,22 @@ class _Worker:
         # BLAS's own threads would fight the other workers for cores, and spoil their timings.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         self.pipe, far_end = _spawn.Pipe()
-        self.process = _spawn.Process(
-            target=serve, args=(far_end, wanted, low_priority), daemon=True
-        )
+        self.process = _spawn.Process(target=serve, args=(far_end, wanted), daemon=True)
         self.process.start()
         far_end.close()
-        self._network: Network | None = None
+        self._make_way(low_priority)
+        self._sender = Sender()
 
     def send(self, job: Job) -> None:
-        network = next((a for a in job.arguments if isinstance(a, Network)), self._network)
-        arguments = tuple(ResidentNetwork if network and a is network else a for a in job.arguments)
-        fresh = None if network is self._network else network
-        self.pipe.send(Request(job.ticket, job.function, arguments, fresh))
-        self._network = network
+        self.pipe.send_bytes(self._sender.pickled(Request(job.ticket, job.function, job.arguments)))
+
+    def _make_way(self, low_priority: bool) -> None:
+        """Every worker yields to the window, which would otherwise wait its turn for a core."""
+        with suppress(psutil.Error):  # If it has died, the pipe will tell.
+            process = psutil.Process(self.process.pid)
+            if sys.platform != "win32":
+                process.nice(process.nice() + (15 if low_priority else 10))
+            elif low_priority:
+                process.nice(psutil.IDLE_PRIORITY_CLASS)
+            else:
+                process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)

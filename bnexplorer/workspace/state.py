@@ -42,6 +42,15 @@ class State(Cached):
     def structure(self) -> tuple[object, ...]:
         return self.network.structure
 
+    @cached_property
+    def all_placed(self) -> bool:
+        """Whether `positions` leaves nothing to a layout."""
+        return all(map(self.positions.__contains__, self.network.variables))
+
+    @cached_property
+    def ordering_by_number(self) -> tuple[int, ...] | None:
+        return tuple(map(self.network.index, self.ordering)) if self.ordering else None
+
     @property
     def unfinished(self) -> str:
         """Why there can be no answers, if there are drafts: they would be for other numbers."""

@@ -121,10 +121,10 @@ def _edited(
 ) -> State:
     """The findings and the cases ride through the change as cases of the network."""
     own = len(state.network.cases)
-    laden = replace(state.network, cases=(*state.network.cases, *_all_cases(state)))
+    laden = state.network.revised(cases=(*state.network.cases, *_all_cases(state)))
     changed = change(laden, *args, **kwargs)
     current, *cases = changed.cases[own:]
-    network = replace(changed, cases=changed.cases[:own])
+    network = changed.revised(cases=changed.cases[:own])
     return replace(state, network=network, evidence=current.evidence, cases=tuple(cases))
 
 

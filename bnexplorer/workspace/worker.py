@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 import time
 import traceback
@@ -14,10 +13,8 @@ from enum import Enum, auto
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-import psutil
-
 from bnexplorer.inference.collector import collect_rarely
-from bnexplorer.model import BNExplorerError, Cancelled, Network
+from bnexplorer.model import BNExplorerError, Cancelled
 from bnexplorer.model.progress import checkpoint, monitored
 
 T = TypeVar("T")
@@ -37,17 +34,11 @@ class Reply(Enum):
     DONE = auto()
 
 
-class ResidentNetwork:
-    """Stands, among a request's arguments, for the network that the worker already holds."""
-
-
 @dataclass(frozen=True)
 class Request:
     ticket: int
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-    network: Network | None
-    """A network to hold from now on."""
 
 
 _kept: dict[Callable[..., Any], tuple[object, Any]] = {}
@@ -67,27 +58,22 @@ def forget() -> None:
     _kept.clear()
 
 
-def serve(pipe: Connection, wanted: c_longlong, low_priority: bool) -> None:
+def serve(pipe: Connection, wanted: c_longlong) -> None:
     """Answer requests until the parent goes. Any ticket but `wanted` has been withdrawn."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     collect_rarely()
-    if low_priority:
-        _lower_priority()
-    network = None
     try:
         while True:
             request: Request = pipe.recv()
-            network = request.network or network
-            arguments = [network if a is ResidentNetwork else a for a in request.arguments]
             pipe.send((Reply.STARTED, None))
-            pipe.send(_run(request, arguments, pipe, wanted))
+            pipe.send(_run(request, pipe, wanted))
     except (EOFError, ConnectionError):
         return
 
 
 def _run(
-    request: Request, arguments: list[Any], pipe: Connection, wanted: c_longlong
+    request: Request, pipe: Connection, wanted: c_longlong
 ) -> tuple[Reply, BNExplorerError | None]:
     reported = 0.0
 
@@ -101,7 +87,7 @@ def _run(
 
     try:
         with monitored(monitor):
-            outcome = request.function(*arguments)
+            outcome = request.function(*request.arguments)
             for result in outcome if isinstance(outcome, Generator) else [outcome]:
                 pipe.send((Reply.RESULT, result))
                 checkpoint()
@@ -121,11 +107,3 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
-
-
-def _lower_priority() -> None:
-    process = psutil.Process()
-    if sys.platform == "win32":
-        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        process.nice(max(process.nice(), 5))

@@ -84,3 +84,15 @@ def test_cases_are_numbered_where_their_names_are_taken():
     cases = [Case(name, Evidence()) for name in ("a", "b", "a", "a (2)", "c")]
     named = named_apart(cases, others=cases[1:2])
     assert [case.name for case in named] == ["a", "b (2)", "a (2)", "a (2) (2)", "c"]
+
+
+def test_a_revised_network_is_as_checked_as_a_new_one():
+    network, dry = Network([RAIN, WET]), replace(RAIN, table=[0, 1])
+    assert network.revised([dry]) == Network([dry, WET]) != network
+    assert network.revised([replace(WET, parents=[], table=[1, 0])]).parents == ((), ())
+    assert network.evidence_carriers == set()
+    assert network.revised([replace(RAIN, carries_evidence=True)]).evidence_carriers == {0}
+    with pytest.raises(InvalidNetwork, match="parents need 2"):
+        network.revised([replace(WET, table=[1, 0])])
+    with pytest.raises(UnknownName):
+        network.revised(cases=[Case("Odd", {"rain": "maybe"})])

@@ -1,5 +1,6 @@
 """Many boxes at once, as the rows of an array."""
 
+import math
 from itertools import starmap
 
 import numpy as np
@@ -12,8 +13,8 @@ from bnexplorer.gui.canvas.ink import Ink, tone
 from bnexplorer.gui.theme import mix
 
 _SPECK_ZOOM = 0.035
-_SPECK = np.array([(x / 8, y / 4) for x in (1, 3, 5, 7) for y in (1, 3)])
-"""A box of a few pixels is these points in it, which Qt takes as an array and draws at once."""
+"""Below this a box is a few points, which Qt takes as an array and draws at once."""
+_USUAL_BOX = 124, 66
 
 
 def overlapping(boxes: Boxes, area: QRectF) -> NDArray[np.bool_]:
@@ -39,9 +40,8 @@ def paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
 
     look = tone(ink.theme, role)
     if ink.zoom < _SPECK_ZOOM and role >= Role.KEPT:
-        points = boxes[:, None, :2] + _SPECK * (boxes[:, None, 2:] - boxes[:, None, :2])
         colour = mix(ink.theme.canvas, look.outline, 0.5) if role.pruned else look.bar
-        ink.use(None, colour).drawPointsNp(*np.ascontiguousarray(points.reshape(-1, 2).T))
+        ink.use(None, colour).drawPointsNp(*_specks(boxes, ink.zoom))
     elif role.pruned:
         outline = mix(ink.theme.canvas, look.outline, min(0.7 * ink.fineness, 1))
         ink.use(look.fill, outline).drawRects(rects())
@@ -51,3 +51,11 @@ def paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
         ink.use(mix(ink.theme.surface, look.bar, 0.6), look.bar).drawRects(rects())
     else:
         ink.use(look.bar, look.bar, 3 / ink.zoom).drawRects(rects())
+
+
+def _specks(boxes: Boxes, zoom: float) -> NDArray[np.float64]:
+    """The xs and ys of about a point for each pixel of each box."""
+    counts = [math.ceil(side * zoom - 0.5) or 1 for side in _USUAL_BOX]
+    shares = (np.indices(counts).reshape(2, -1, 1) + 0.5) / np.reshape(counts, (2, 1, 1))
+    low, high = boxes.T[:2, None], boxes.T[2:, None]
+    return np.reshape(low + shares * (high - low), (2, -1))

@@ -17,17 +17,21 @@ from bnexplorer.gui.canvas.lazy import OnDemand
 from bnexplorer.model import Position
 
 _MANY_LINKS = 300
+_TOO_LONG_TO_BEND = 2000
 
 
 class Diagram(ABC):
     def __init__(self, centres: ArrayLike, sizes: ArrayLike) -> None:
         middle, half = np.reshape(centres, (-1, 2)), np.reshape(sizes, (-1, 2)) / 2
-        boxes = self.boxes = np.hstack([middle - half, middle + half])
+        # Column by column, since every search goes down one side of all the boxes.
+        boxes = self.boxes = np.asfortranarray(np.hstack([middle - half, middle + half]))
         self.rects = OnDemand(len(boxes), lambda box: rect_of(*boxes[box].tolist()))
         self._ends: Numbers = np.zeros((0, 2), dtype=np.intp)
         self._reach: Boxes = np.zeros((0, 4))
         self._stray: float | None = None
         """How far a link can be from the line between its boxes' centres, if that is known."""
+        self._direct = np.zeros(0, dtype=np.bool_)
+        """Which links are too long to find a way round the crowd, and so run straight."""
         self._shapes: dict[int, Shape] = {}
         self._density = 0.0
         """The length of link on a unit of area."""
@@ -112,17 +116,22 @@ class Diagram(ABC):
 
     def _lines(self, links: Numbers) -> Boxes:
         """For each of these links, the centres of its two boxes."""
-        ends = self.boxes[self._ends[links]]
-        return np.reshape((ends[..., :2] + ends[..., 2:]) / 2, (-1, 4))
+        tails, heads = self._boxes_joined(links)
+        return np.vstack([tails[:2] + tails[2:], heads[:2] + heads[2:]]).T / 2
+
+    def _boxes_joined(self, links: Numbers) -> list[NDArray[np.float64]]:
+        """The tails' boxes and the heads', each with a row for a side."""
+        return [self.boxes.T.take(ends.take(links), axis=1) for ends in self._ends.T]
 
     def _link_bounds(self, link: int) -> QRectF:
         return self.shape(link).line.boundingRect()
 
     def _set_links(self, links: ArrayLike) -> None:
-        self._ends = np.array(links, dtype=np.intp).reshape(-1, 2)
-        self._reach = np.zeros((len(self._ends), 4))
-        self._reshape(np.arange(len(self._ends)))
+        self._ends = np.asfortranarray(np.reshape(links, (-1, 2)), dtype=np.intp)
+        self._reach = np.zeros((len(self._ends), 4), order="F")
+        self._direct = np.zeros(len(self._ends), dtype=np.bool_)
         self._shapes.clear()
+        self._reshape(np.arange(len(self._ends)))
         if self.crowded:
             x0, y0, x1, y1 = self._lines(np.arange(len(self._ends))).T
             whole = around(self.boxes)
@@ -130,8 +139,11 @@ class Diagram(ABC):
 
     def _reshape(self, links: Numbers) -> None:
         """Forget the shapes of these links, and note how far each new one could stray."""
-        tails, heads = self.boxes[self._ends[links].T]
-        self._reach[links, :2] = np.minimum(tails, heads)[:, :2] - MOST_BOW
-        self._reach[links, 2:] = np.maximum(tails, heads)[:, 2:] + MOST_BOW
-        for link in self._shapes.keys() & links.tolist():
+        tails, heads = self._boxes_joined(links)
+        low, high = np.minimum(tails[:2], heads[:2]), np.maximum(tails[2:], heads[2:])
+        for side, values in zip(self._reach.T, [*low - MOST_BOW, *high + MOST_BOW], strict=True):
+            side[links] = values
+        unrouted = self.crowded and self._stray is not None
+        self._direct[links] = unrouted & ((high - low).sum(axis=0) > _TOO_LONG_TO_BEND)
+        for link in self._shapes.keys() & links.tolist() if self._shapes else ():
             del self._shapes[link]

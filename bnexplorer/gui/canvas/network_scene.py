@@ -194,7 +194,7 @@ class NetworkScene(Scene):
         if route := self._layout.routes.get((self.names[a], self.names[b])):
             return edges.routed(route, tail, head, directed=directed)
         around = (tail | head).adjusted(-MOST_BOW, -MOST_BOW, MOST_BOW, MOST_BOW)
-        near = self.within(around)
+        near = [] if self._direct[link] else self.within(around)
         # No single curve gets through a crowd.
         obstacles = [] if len(near) - 2 > _MOST_OBSTACLES else [n for n in near if n not in (a, b)]
         return edges.bowed(tail, head, self.boxes[obstacles], directed=directed)

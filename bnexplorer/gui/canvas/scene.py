@@ -17,7 +17,7 @@ from bnexplorer.gui.canvas.boxes import overlapping, paint_blocks
 from bnexplorer.gui.canvas.diagram import Diagram
 from bnexplorer.gui.canvas.display import Display, Role
 from bnexplorer.gui.canvas.edges import ARROW, Numbers, Stroke, arrowhead, crossing
-from bnexplorer.gui.canvas.ink import SOLID, Detail, Ink
+from bnexplorer.gui.canvas.ink import Detail, Ink
 from bnexplorer.gui.theme import mix
 from bnexplorer.model import Network
 
@@ -108,7 +108,7 @@ class Scene(Diagram):
 
     def strokes(self) -> set[Stroke]:
         """The kinds of line in use."""
-        return set(map(Stroke, np.unique(self._styles()[1]).tolist()))
+        return set(map(Stroke, np.flatnonzero(np.bincount(self._styles()[1])).tolist()))
 
     def hit(self, point: QPointF, zoom: float) -> Hit | None:
         slack = 2 / zoom
@@ -119,8 +119,8 @@ class Scene(Diagram):
     def paint(self, ink: Ink, area: QRectF) -> None:
         overhang = OVERHANG / min(ink.zoom, 1)
         area = area.adjusted(-overhang, -overhang, overhang, overhang)
-        self._paint_links(ink, area)
         in_view = overlapping(self.boxes, area)
+        self._paint_links(ink, area, in_view)
         if ink.detail is Detail.BLOCKS:
             self.paint_blocks(ink, in_view)
         else:
@@ -135,9 +135,10 @@ class Scene(Diagram):
     def trace(self, ink: Ink, box: int) -> None:
         """Pick out a box's links and the boxes that they lead to, over a finished picture."""
         links = np.flatnonzero(self._touching([box]))[:_MOST_TRACED]
-        self._draw_links(ink, links, ink.theme.text, 1)
+        ink.use(None, ink.theme.text, 1)
+        self._draw_links(ink, links, ink.theme.text, np.zeros(len(links), dtype=np.bool_))
         painter = ink.use(None, ink.theme.text)
-        painter.drawRects([self.rects[end] for end in np.unique(self._ends[links]).tolist()])
+        painter.drawRects([self.rects[end] for end in {*self._ends[links].ravel().tolist()}])
 
     def paint_blocks(self, ink: Ink, among: NDArray[np.bool_] | bool = True) -> None:
         """From afar: barren boxes are hollow, separated ones have a core, the rest are solid."""
@@ -174,7 +175,7 @@ class Scene(Diagram):
         strength = max(math.sqrt(_CALM_COVER / cover), palest)
         return min(strength * math.sqrt(ink.fineness), 1) if self._straight(ink) else strength
 
-    def _paint_links(self, ink: Ink, area: QRectF) -> None:
+    def _paint_links(self, ink: Ink, area: QRectF, in_view: NDArray[np.bool_]) -> None:
         links = np.flatnonzero(overlapping(self._reach, area))
         if (stray := 0 if self._straight(ink) else self._stray) is not None:
             near = area.adjusted(-stray, -stray, stray, stray)
@@ -195,19 +196,20 @@ class Scene(Diagram):
                 width = max(width, 1.6 / ink.zoom)
             elif stroke is not Stroke.SELECTED:
                 colour = mix(ink.theme.canvas, colour, strength)
-            self._draw_links(ink, group, colour, width, dashes)
+            ink.use(None, colour, width, dashes)
+            # A straight link whose ends are out of view needs no shape.
+            passing = self._direct[group] & ~in_view[self._ends[group]].any(axis=1)
+            self._draw_links(ink, group, colour, passing)
 
-    def _draw_links(
-        self, ink: Ink, links: Numbers, colour: str, width: float, dashes: tuple[float, ...] = SOLID
-    ) -> None:
-        painter = ink.use(None, colour, width, dashes)
-        if self._straight(ink):
-            smooth = len(self._ends) <= _TOO_MANY_TO_SMOOTH
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-            painter.drawLines(list(starmap(QLineF, self._lines(links).tolist())))
+    def _draw_links(self, ink: Ink, links: Numbers, colour: str, plain: NDArray[np.bool_]) -> None:
+        """With the pen in use. The `plain` ones, and all from afar, run from centre to centre."""
+        painter, afar = ink.painter, self._straight(ink)
+        if len(lines := links if afar else links[plain]):
+            rough = afar and len(self._ends) > _TOO_MANY_TO_SMOOTH
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, not rough)
+            painter.drawLines(list(starmap(QLineF, self._lines(lines).tolist())))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            return
-        shapes = [self.shape(link) for link in links.tolist()]
+        shapes = [] if afar else [self.shape(link) for link in links[~plain].tolist()]
         for shape in shapes:
             painter.drawPath(shape.line)
         ink.use(colour)

@@ -45,7 +45,7 @@ class Viewport(QWidget):
         self._pictured = QTransform()
         self._stale: list[QRect] = []
         self._heavy = False
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settling = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._settling.timeout.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 100)
@@ -74,9 +74,17 @@ class Viewport(QWidget):
             for area in areas:
                 grown = area.adjusted(-reach, -reach, reach, reach)
                 self._stale.append(self._pictured.mapRect(grown).toAlignedRect())
-        self._settling.stop()  # A stretched picture would go on showing the old numbers.
-        self.update()
+        if areas is None and self.scene and self.scene.crowded:
+            self._settling.start(1)  # In a turn of its own, after whatever changed the scene.
+        else:
+            self._settling.stop()  # A stretched picture would go on showing the old numbers.
+            self.update()
         self.scene_changed.emit()
+
+    @property
+    def repainted(self) -> bool:
+        """Whether the picture has caught up with the scene."""
+        return not (self._stale and self.isVisible() and self.scene and self.scene.rects)
 
     def to_widget(self) -> QTransform:
         return self._to_device() * QTransform.fromScale(*[1 / self.devicePixelRatioF()] * 2)
@@ -149,7 +157,7 @@ class Viewport(QWidget):
         self._origin = about - (about - self._origin) * (zoom / self.zoom)
         self.zoom = zoom
         if self._heavy:
-            self._settling.start()
+            self._settling.start(_SETTLE_MS)
         self._camera_moved()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -176,9 +176,9 @@ class ExperimentPanel(QWidget):
         return plots.Showing(results, measure, self._situations[self.situation.currentIndex()])
 
     def _refresh(self) -> None:
-        results, running, network = self.results, self.running, self._shell.state.network
+        results, running = self.results, self.running
+        self._follow_network()
         self.run.setText("Stop" if running else "Run")
-        self.run.setEnabled(running or bool(network.nodes))
         self.form.setEnabled(not running)
         self.progress.setVisible(running)
         for control in (self.tabs, self.measure, self.export):
@@ -197,12 +197,17 @@ class ExperimentPanel(QWidget):
         else:
             sentences = summary.conclusions(results, showing.measure)
             self.conclusions.setPlainText("\n\n".join(sentences))
-        other = "" if network == self._measured else "Not the network that is open now. "
-        self.caption.setText(other + summary.caption(results))
+
+    def _follow_network(self) -> None:
+        network = self._shell.state.network
+        self.run.setEnabled(self.running or bool(network.nodes))
+        if self.results:
+            other = "" if network == self._measured else "Not the network that is open now. "
+            self.caption.setText(other + summary.caption(self.results))
 
     def _on_change(self, change: Change) -> None:
         if change.touches("network"):
-            self._refresh()
+            self._follow_network()
 
     def _dress(self) -> None:
         for figure in self.figures.values():

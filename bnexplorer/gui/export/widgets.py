@@ -18,6 +18,8 @@ from bnexplorer.gui.export.devices import (
     write_unless_cancelled,
 )
 
+_Pixels = tuple[bytes, int, int, QImage.Format, int]
+
 
 def save_widget(widget: QWidget, path: str | Path, *, scale: float | None = None) -> None:
     write_atomically(path, encode(draw_widget(widget), checked_suffix(path), scale))
@@ -28,18 +30,28 @@ def grab_widget(widget: QWidget, path: Path) -> Callable[[], None]:
     drawing, suffix = draw_widget(widget), checked_suffix(path)
     if suffix != ".png":
         return partial(write_unless_cancelled, path, encode(drawing, suffix))
-    image = rasterise(drawing)
-    shape = image.width(), image.height(), image.format()
-    return partial(_save_pixels, path, bytes(image.constBits()), *shape, image.dotsPerMeterX())
+    return partial(_save_image, path, _Portable(rasterise(drawing)))
 
 
-def _save_pixels(
-    path: Path, pixels: bytes, width: int, height: int, form: QImage.Format, dots_per_metre: int
-) -> None:
-    image = QImage(pixels, width, height, form)
-    image.setDotsPerMeterX(dots_per_metre)
-    image.setDotsPerMeterY(dots_per_metre)
-    write_unless_cancelled(path, encode_png(image))
+class _Portable:
+    """An image that can be pickled. Its pixels are copied then, off the window's thread."""
+
+    def __init__(self, image: QImage) -> None:
+        self.image = image
+
+    def __getstate__(self) -> _Pixels:
+        image = self.image
+        shape = image.width(), image.height(), image.format()
+        return bytes(image.constBits()), *shape, image.dotsPerMeterX()
+
+    def __setstate__(self, state: _Pixels) -> None:
+        self.image = QImage(*state[:4]).copy()
+        self.image.setDotsPerMeterX(state[4])
+        self.image.setDotsPerMeterY(state[4])
+
+
+def _save_image(path: Path, portable: _Portable) -> None:
+    write_unless_cancelled(path, encode_png(portable.image))
 
 
 def draw_widget(widget: QWidget) -> Drawing:

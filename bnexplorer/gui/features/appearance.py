@@ -27,13 +27,13 @@ def install(shell: Shell) -> None:
     wear_chosen_theme(shell)
 
 
-def wear(shell: Shell, theme: themes.Theme) -> None:
+def wear(shell: Shell, theme: themes.Theme, rules: str = "") -> None:
     """Change the theme without remembering it."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     shell.theme = theme
     with collector_paused():  # Qt goes through a list of all widgets, and crashes if one is freed.
-        themes.apply(app, theme)
+        themes.apply(app, theme, rules)
     shell.theme_changed.emit(theme)
 
 

@@ -21,7 +21,7 @@ class Progress(QWidget):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._loop = shell.loop
+        self._loop, self._window = shell.loop, shell.window
         self._slow: dict[Lane, tuple[str, float | None]] = {}
         self.activity = label(role="muted")
         self.bar = QProgressBar(textVisible=False)
@@ -64,6 +64,7 @@ class Progress(QWidget):
 
     def _refresh(self) -> None:
         self.setVisible(bool(self._slow))
+        self._window.show_status_bar("slow work", bool(self._slow))
         if self._slow:
             activity, fraction = next(reversed(self._slow.values()))
             self.activity.setText(f"{activity}…")

@@ -43,8 +43,8 @@ class VariablesPanel(QWidget):
         if change.opened:
             self.filter.clear()
             self.grid.scrollToTop()
-        if change.touches("structure") and len(change.after.network.nodes) > _QUICK_TO_SORT:
-            self._names = []
+        if change.touches("network") and len(change.after.network.nodes) > _QUICK_TO_SORT:
+            self._names = [] if change.touches("structure") else self._names
             self._fill()
             self._shell.loop.post(self._list, _A_FRAME)
         elif change.touches("network"):

@@ -125,8 +125,7 @@ class BackgroundSearch:
 
     @property
     def _ordering(self) -> tuple[int, ...] | None:
-        state = self._workspace.state
-        return tuple(map(state.network.index, state.ordering)) if state.ordering else None
+        return self._workspace.state.ordering_by_number
 
     def _names(self, tree: Tree) -> tuple[str, ...]:
         return tuple(map(self._workspace.state.network.variables.__getitem__, tree.variables))

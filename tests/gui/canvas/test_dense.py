@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+from PySide6.QtTest import QTest
 
 from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.graphs.layout import Layout, layout_tree
 from bnexplorer.gui.canvas import Display, GraphViews, View
 from bnexplorer.gui.canvas.ink import Ink
+from bnexplorer.gui.theme import LIGHT
 from bnexplorer.model import Network, Node
 
 COLUMNS = 110
@@ -28,8 +30,14 @@ def two_ranks(qtbot, parents):
     return views, views.panes[View.DAG]
 
 
+def picture(pane):
+    while not pane.repainted:
+        QTest.qWait(1)
+    return pane.grab().toImage()
+
+
 def darkest_arc(pane):
-    image, y = pane.grab().toImage(), pane.height() // 2
+    image, y = picture(pane), pane.height() // 2
     return min(image.pixelColor(x, y).lightness() for x in range(image.width()))
 
 
@@ -61,9 +69,9 @@ def test_a_crowd_of_recomputed_messages_is_drawn_finely_from_afar(qtbot):
     views.set_tree(tree, layout_tree(network, tree))
     views.set_tab(2)
     pane = views.panes[View.CLIQUES]
-    plain = pane.grab().toImage()
+    plain = picture(pane)
     views.set_display(Display(recomputed=frozenset(tree.edges)))
-    image = pane.grab().toImage()
+    image = picture(pane)
     assert image != plain
     assert QColor(pane.theme.ctp).rgb() not in np.frombuffer(image.constBits(), np.uint32)
 
@@ -81,3 +89,19 @@ def test_hairlines_are_darker_where_the_screen_makes_them_finer(qtbot):
         return min(image.pixelColor(x, y).lightness() for x in range(image.width()))
 
     assert darkest(2) < darkest(1) - 5
+
+
+def test_a_long_arc_lies_in_the_same_place_whether_or_not_its_ends_are_in_view(qtbot):
+    scene = two_ranks(qtbot, 3)[1].scene
+
+    def middle(area):
+        image = QImage(300, 60, QImage.Format.Format_Grayscale8)
+        image.fill(255)
+        with QPainter(image) as painter:
+            painter.translate(-3000, -4500)
+            scene.paint(Ink(painter, LIGHT), area)
+        return np.array(image.constBits(), dtype=float)
+
+    passing, whole = middle(QRectF(3000, 4500, 300, 60)), middle(scene.bounds())
+    assert whole.min() < 200
+    assert np.corrcoef(passing, whole)[0, 1] > 0.95

@@ -45,12 +45,16 @@ class Presentation:
     def _switch(self, on: bool) -> None:
         shell, window = self._shell, self._shell.window
         self._panels.set_away(self, on)
-        window.statusBar().setVisible(not on)
-        window.setStyleSheet(_LARGE_TYPE if on else "")
+        window.show_status_bar("not presenting", not on)
         if on:
             self._window_state = window.windowState()
             window.setWindowState(self._window_state | Qt.WindowState.WindowFullScreen)
-            appearance.wear(shell, HIGH_CONTRAST)
         else:
             window.setWindowState(self._window_state)
-            appearance.wear_chosen_theme(shell)
+        shell.loop.post(self._dress, 0.001)  # In one turn with the panels, it would be a stall.
+
+    def _dress(self) -> None:
+        if self.action.isChecked():
+            appearance.wear(self._shell, HIGH_CONTRAST, _LARGE_TYPE)
+        else:
+            appearance.wear_chosen_theme(self._shell)

@@ -1,0 +1,85 @@
+"""How values cross to a worker and back without holding up the window's thread.
+
+A network crosses once and stays there. After an edit, only the nodes that changed follow it.
+"""
+
+import copyreg
+import io
+import pickle
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, cast
+
+from bnexplorer.model import Network, Node
+
+Recipe = tuple[Callable[..., Network], tuple[Any, ...]]
+
+
+class Sender:
+    """Pickles the messages for one worker, which must unpickle each of them in turn."""
+
+    def __init__(self) -> None:
+        self._there = Network()
+
+    def pickled(self, message: object) -> memoryview:
+        pickler = pickle.Pickler(buffer := io.BytesIO())
+        pickler.dispatch_table = {**copyreg.dispatch_table, Network: self._recipe}
+        pickler.dump(message)
+        return buffer.getbuffer()
+
+    def _recipe(self, network: Network) -> Recipe:
+        held, self._there = self._there, network
+        if network is held:
+            return _as_it_is, ()
+        places = {id(node): v for v, node in enumerate(held.nodes)}
+        if places.keys().isdisjoint(map(id, network.nodes)):
+            return _replaced, (_last.pickled(network),)
+        nodes = [places.get(id(node), node) for node in network.nodes]
+        return _revised, ({**network.__getstate__(), "nodes": nodes},)
+
+
+class _LastPickle:
+    """Every worker wants the same network, so it is pickled once for all."""
+
+    def __init__(self) -> None:
+        self._lock, self._network, self._data = Lock(), Network(), b""
+
+    def pickled(self, network: Network) -> bytes:
+        with self._lock:
+            if network is not self._network:
+                self._network, self._data = network, pickle.dumps(network)
+            return self._data
+
+
+_last = _LastPickle()
+_here = Network()
+"""In a worker, the network that it holds."""
+
+
+def _as_it_is() -> Network:
+    return _here
+
+
+def _replaced(data: bytes) -> Network:
+    global _here
+    _here = cast(Network, pickle.loads(data))
+    return _here
+
+
+def _revised(fields: dict[str, Any]) -> Network:
+    """A number among the nodes stands for one that is already here."""
+    global _here
+    nodes = [node if isinstance(node, Node) else _here.nodes[node] for node in fields.pop("nodes")]
+    _here = Network(nodes, **fields)
+    return _here
+
+
+def unpickled(data: bytes) -> Any:
+    return pickle.load(_Frames(data))
+
+
+class _Frames(io.BytesIO):
+    """Unpickling keeps the interpreter's lock, except while it calls Python for its next frame."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(size)
