@@ -83,9 +83,12 @@ class Driver:
         self.until(self.settled, act, partial(self._answer, accept, ""))
 
     def until(
-        self, done: Act, act: Act, answer: Callable[[QDialog], object] = accept
+        self, done: Act, act: Act, answer: Callable[[QDialog], object] = accept, turns: int = 1
     ) -> tuple[float, float]:
-        """The milliseconds from `act` until `done` and painted, and the longest stall in them."""
+        """The milliseconds from `act` until `done` and painted, and the longest stall in them.
+
+        The graph is known to be painted. Panels are given some more `turns` for it.
+        """
         loop, beat = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         stamps, quiet, acted = [time.perf_counter()], 0, False
 
@@ -112,7 +115,7 @@ class Driver:
                     lane.cancel()
                 if isinstance(asking, QDialog):
                     asking.reject()
-            if quiet > 1 or stamps[-1] > stamps[0] + PATIENCE:  # One more turn, to paint.
+            if quiet > turns or stamps[-1] > stamps[0] + PATIENCE:
                 loop.quit()
 
         beat.timeout.connect(look)

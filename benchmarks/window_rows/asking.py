@@ -64,7 +64,7 @@ def _clicks(driver: Driver, findings: dict[str, str]) -> None:
         driver.settle(partial(driver.shell.canvas.centre_on, name))
         presses.append(_press(driver, name))
         click = partial(driver.pane.state_clicked.emit, name, state)
-        times.append(driver.until(driver.answered, click))
+        times.append(driver.until(driver.answered, click, turns=0))
         driver.settle()
         began = time.perf_counter()
         inference.observe(name, state)

@@ -47,10 +47,15 @@ class Grid(NamedTuple):
 
 
 def node_size(node: Node, room: Room = SCREEN) -> Size:
-    title = 7.4 * _ems(node.name) + 38
+    return _node_size(node.name, node.states, room)
+
+
+@lru_cache(maxsize=1 << 15)  # Every edit has all the nodes measured again.
+def _node_size(name: str, states: tuple[str, ...], room: Room) -> Size:
+    title = 7.4 * _ems(name) + 38
     if not room.rows:
         return round(min(title - 16, room.node_width)), HEADER + PADDING
-    width, height = _body_size(node.states, room)
+    width, height = _body_size(states, room)
     return round(min(max(title, width), room.node_width)), height
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 def collect_rarely() -> None:
     """For our own processes, once started: a full collection over a large network is a stall."""
     gc.freeze()
-    gc.set_threshold(50_000, 20, 50)
+    gc.set_threshold(20_000, 2, 200)
 
 
 @contextmanager

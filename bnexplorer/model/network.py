@@ -161,13 +161,16 @@ class Network(Cached):
         return {name: v for v, name in enumerate(self.variables)}
 
     def _check_names(self) -> None:
-        indices = self._indices
-        for v, node in enumerate(self.nodes):
-            if indices[node.name] != v:
-                raise InvalidNetwork(f"Two variables are named {node.name!r}.")
-            for parent in node.parents:
-                if parent not in indices:
-                    raise InvalidNetwork(f"{node.name!r} has an unknown parent, {parent!r}.")
+        indices, nodes = self._indices, self.nodes
+        if len(indices) < len(nodes):
+            name = next(node.name for v, node in enumerate(nodes) if indices[node.name] != v)
+            raise InvalidNetwork(f"Two variables are named {name!r}.")
+        try:
+            self.parents  # noqa: B018
+        except KeyError as error:
+            [parent] = error.args
+            child = next(node.name for node in nodes if parent in node.parents)
+            raise InvalidNetwork(f"{child!r} has an unknown parent, {parent!r}.") from None
 
     def _refuse_cycle(self) -> None:
         try:

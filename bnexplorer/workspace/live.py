@@ -88,6 +88,8 @@ class Live(Generic[R]):
         key = self._key_of(state)
         if again or key != self._key:
             self._withdraw()
+            if self.result is not None:  # Freeing a large one takes a frame: do that later.
+                self.lane.loop.post([self.result].clear, GRACE)
             self._key, self.question, self.result, self.error = key, self._ask(state), None, None
             self.changed.emit_within_grace()
         if self._enabled and self.question is not None and self._job is None:

@@ -10,9 +10,14 @@ from collections.abc import Callable
 from threading import Lock
 from typing import Any, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bnexplorer.model import Network, Node
 
 Recipe = tuple[Callable[..., Network], tuple[Any, ...]]
+
+_FEW_ENTRIES = 32
 
 
 class Sender:
@@ -22,8 +27,12 @@ class Sender:
         self._there = Network()
 
     def pickled(self, message: object) -> memoryview:
-        pickler = pickle.Pickler(buffer := io.BytesIO())
-        pickler.dispatch_table = {**copyreg.dispatch_table, Network: self._recipe}
+        pickler = pickle.Pickler(buffer := _Frames())
+        pickler.dispatch_table = {
+            **copyreg.dispatch_table,
+            Network: self._recipe,
+            np.ndarray: _array,
+        }
         pickler.dump(message)
         return buffer.getbuffer()
 
@@ -36,6 +45,13 @@ class Sender:
             return _replaced, (_last.pickled(network),)
         nodes = [places.get(id(node), node) for node in network.nodes]
         return _revised, ({**network.__getstate__(), "nodes": nodes},)
+
+
+def _array(array: NDArray[Any]) -> Any:
+    """A picture carries every posterior, and numpy is slow to pickle thousands of tiny arrays."""
+    if array.ndim == 1 and len(array) <= _FEW_ENTRIES and array.dtype == np.float64:
+        return np.array, (array.tolist(),)
+    return array.__reduce__()
 
 
 class _LastPickle:
@@ -79,7 +95,10 @@ def unpickled(data: bytes) -> Any:
 
 
 class _Frames(io.BytesIO):
-    """Unpickling keeps the interpreter's lock, except while it calls Python for its next frame."""
+    """`pickle` keeps the interpreter's lock, except while it calls Python with each frame."""
+
+    def write(self, data: Any) -> int:
+        return super().write(data)
 
     def read(self, size: int | None = -1) -> bytes:
         return super().read(size)

@@ -51,7 +51,7 @@ class State(Cached):
     def ordering_by_number(self) -> tuple[int, ...] | None:
         return tuple(map(self.network.index, self.ordering)) if self.ordering else None
 
-    @property
+    @cached_property
     def unfinished(self) -> str:
         """Why there can be no answers, if there are drafts: they would be for other numbers."""
         if not self.drafts:

@@ -1,10 +1,10 @@
 """What the three panes show, and what the user does in them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -23,6 +23,8 @@ from bnexplorer.model import Network
 
 _MOST_TO_REARRANGE = 500
 """More cliques than this would hold the window up, and they fill the picture as they lie."""
+_MOST_TO_REBUILD_AT_ONCE = 2000
+"""With more nodes, an edit and its new scene each take a turn of the event loop."""
 
 
 class GraphViews(Panes):
@@ -51,6 +53,8 @@ class GraphViews(Panes):
         self._theme = LIGHT
         self._outdated = set(View)
         self._unfitted = set(View)
+        self._pause = QTimer(self, singleShot=True, interval=1)
+        self._pause.timeout.connect(self._refresh)
         for view, pane in self.panes.items():
             self._listen(view, pane)
         self.panes_shown.connect(self._refresh)
@@ -75,12 +79,24 @@ class GraphViews(Panes):
         renamed = network.variables != old.network.variables
         if renamed:
             self._focus = None
+        held_still = edited and network is not old.network
         if renamed and not edited:
             self._unfitted = set(View)
-        elif layout and self._last_layout and layout.rearranges(self._last_layout):
+        elif (
+            not held_still and layout and self._last_layout and layout.rearranges(self._last_layout)
+        ):
             self._unfitted.update(CARD_VIEWS)
         self._last_layout = layout or self._last_layout
+        if held_still and len(network.nodes) > _MOST_TO_REBUILD_AT_ONCE:
+            self._pause.start()
         self._rebuild(CARD_VIEWS)
+
+    def when_rebuilt(self, then: Callable[[], object]) -> None:
+        """Call back as soon as the scenes show the last edit."""
+        if self._pause.isActive():
+            self._pause.timeout.connect(then, Qt.ConnectionType.SingleShotConnection)
+        else:
+            then()
 
     def set_tree(self, tree: CliqueTree | None, layout: Layout[int] | None) -> None:
         if tree is not self._figure.tree or layout is not self._figure.tree_layout:
@@ -153,6 +169,8 @@ class GraphViews(Panes):
         self._refresh()
 
     def _refresh(self) -> None:
+        if self._pause.isActive():
+            return
         views, display = self.views, self._figure.display
         for view in views:
             if view in self._outdated:

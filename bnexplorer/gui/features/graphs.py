@@ -86,7 +86,7 @@ def _follow_workspace(shell: Shell) -> None:
 def _current_layout(shell: Shell) -> Layout[str] | None:
     state, layout = shell.state, shell.computations.layout.result
     if state.all_placed:
-        return Layout({name: state.positions[name] for name in state.network.variables})
+        return Layout(state.positions)
     return layout.moved(state.positions) if layout and state.positions else layout
 
 

@@ -11,6 +11,7 @@ from bnexplorer import Case, Evidence, Network, editing
 from bnexplorer.gui.canvas import View
 from bnexplorer.gui.features.editing import edit_entry
 from bnexplorer.gui.features.editing.drawing import Drawing
+from bnexplorer.gui.features.editing.edits import InlineField
 from tests.gui import pointing
 
 LEFT = Qt.MouseButton.LeftButton
@@ -259,3 +260,16 @@ def test_the_parents_stay_in_view_and_cover_no_entry(editor):
         label = parents.visualRect(grid.model().index(60, 1))
         assert parents.isVisible() and parents.viewport().rect().contains(label)
         assert label.top() == entry.top()
+
+
+def test_on_a_large_network_the_scene_follows_an_edit_a_moment_later(editor, qtbot, monkeypatch):
+    monkeypatch.setattr("bnexplorer.gui.canvas.views._MOST_TO_REBUILD_AT_ONCE", 0)
+    for name in ("First", "Second"):
+        editor.shell.actions["Add Node"].trigger()
+        assert pane(editor).scene.network is not editor.state.network
+        qtbot.waitUntil(lambda: isinstance(QApplication.focusWidget(), InlineField))
+        enter(editor, name)
+        qtbot.waitUntil(lambda: pane(editor).scene.network is editor.state.network)
+    assert pane(editor).scene.names[-2:] == ["First", "Second"]
+    qtbot.waitUntil(lambda: "Second" in pane(editor).scene.display.posteriors)
+    assert not isinstance(QApplication.focusWidget(), InlineField)

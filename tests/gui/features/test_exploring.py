@@ -163,13 +163,13 @@ def test_dragging_a_node_can_be_undone(user):
 
 def test_the_clique_tree_shows_what_the_last_click_recomputed(user):
     user.press("Ctrl+3")
-    points = len(user.panel("VE against CTP").plot.races)
+    points = len(user.panel("VE against CTP").plot.times)
     user.choose("Clear All Findings")
     figure = user.shell.canvas.figure()
     edges = set(map(frozenset, figure.tree.edges))
     assert figure.display.recomputed
     assert set(map(frozenset, figure.display.recomputed)) <= edges
-    assert len(user.panel("VE against CTP").plot.races) == points + 1
+    assert len(user.panel("VE against CTP").plot.times) == points + 1
 
 
 def test_the_window_carries_on_when_its_workers_die(user):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF
-from PySide6.QtWidgets import QFrame, QInputDialog, QLineEdit, QToolButton
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QStringListModel
+from PySide6.QtWidgets import QComboBox, QFrame, QInputDialog, QLineEdit, QToolButton
 
 from bnexplorer.graphs.footprint import HEADER
 from bnexplorer.gui.canvas import View
@@ -157,7 +157,7 @@ class EditMode:
         name = structure.unused_name("Node", shell.state.network)
         if apply(shell, structure.add_node, name, (round(at.x()), round(at.y())), parents):
             shell.workspace.select([name])
-            self._rename(name)
+            shell.canvas.when_rebuilt(partial(self._rename, name))
 
     def _add_node_in_view(self) -> None:
         """At the free place that is nearest to the middle of the view."""
@@ -182,8 +182,12 @@ class EditMode:
         dialog = QInputDialog(self._shell.window)
         dialog.setWindowTitle("Add a Parent")
         dialog.setLabelText("The new parent:")
-        dialog.setComboBoxItems(sorted(set(network.variables) - taken, key=str.casefold))
+        names = sorted([v for v in network.variables if v not in taken], key=str.casefold)
+        dialog.setComboBoxItems(names[:1])
         dialog.setComboBoxEditable(True)
+        for box in dialog.findChildren(QComboBox):  # Left alone, it measures every name.
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setModel(QStringListModel(names, box))
         dialog.resize(_DIALOG_WIDTH, 0)
         for field in dialog.findChildren(QLineEdit):
             field.returnPressed.connect(dialog.accept)  # Or Enter would only complete the name.

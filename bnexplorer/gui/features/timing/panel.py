@@ -13,7 +13,7 @@ from bnexplorer.gui.plots import Plot
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import Cell, Grid, column, label, row, set_role
 from bnexplorer.inference.comparison import Lap, Race
-from bnexplorer.model import ImpossibleEvidence
+from bnexplorer.model import ImpossibleEvidence, TooLarge
 from bnexplorer.model.display import format_seconds
 from bnexplorer.workspace import sheets
 from bnexplorer.workspace.state import Change
@@ -25,30 +25,30 @@ _WIDEST_SAVING = "000 messages reused, 000 recomputed"
 
 class HistoryPlot(Plot):
     def __init__(self) -> None:
-        self.races: deque[Race] = deque(maxlen=HISTORY)
+        self.times: deque[tuple[float, float]] = deque(maxlen=HISTORY)
+        """VE's and CTP's for each race: NaN for an engine that did not fit."""
         self.count = 0
         super().__init__(log_y=True, whole_x=True, y_format=format_seconds, legend=False)
         self.setAccessibleName("Time of each query")
         self.setToolTip("The time of each query so far: VE as squares, CTP as circles")
 
     def add(self, race: Race) -> None:
-        self.races.append(race)
+        self.times.append((_seconds(race.ve), _seconds(race.ctp)))
         self.count += 1
         self.redraw()
 
     def forget(self) -> None:
-        self.races.clear()
+        self.times.clear()
         self.count = 0
         self.redraw()
 
     def draw(self) -> None:
-        queries = range(self.count - len(self.races) + 1, self.count + 1)
+        queries = range(self.count - len(self.times) + 1, self.count + 1)
         known: list[float] = []
-        for laps, colour, name, symbol in (
-            ([race.ve for race in self.races], self.theme.ve, "VE", "s"),
-            ([race.ctp for race in self.races], self.theme.ctp, "CTP", "o"),
+        for times, colour, name, symbol in (
+            ([ve for ve, _ in self.times], self.theme.ve, "VE", "s"),
+            ([ctp for _, ctp in self.times], self.theme.ctp, "CTP", "o"),
         ):
-            times = [lap.median if isinstance(lap, Lap) else math.nan for lap in laps]
             if timed := [math.log10(time) for time in times if time > 0]:
                 self.line(queries, times, colour, name, symbol=symbol)
                 known += timed
@@ -56,8 +56,12 @@ class HistoryPlot(Plot):
         self.item.setYRange(min(known, default=-4) - 0.3, max(known, default=-3) + 0.3, padding=0)
 
 
-def _timed(race: Race) -> bool:
-    return isinstance(race.ve, Lap) or isinstance(race.ctp, Lap)
+def _seconds(lap: Lap | TooLarge) -> float:
+    return lap.median if isinstance(lap, Lap) else math.nan
+
+
+def _timed(times: tuple[float, float]) -> bool:
+    return not all(map(math.isnan, times))
 
 
 class TimingPanel(QWidget):
@@ -66,6 +70,7 @@ class TimingPanel(QWidget):
         self._shell = shell
         self._race = shell.computations.race
         self._crowded = False
+        self._plotted: Race | None = None
         self.verdict = label(role="heading")
         self.compilation = label(role="muted", wrap=True)
         self.orderings = label(role="muted", wrap=True)
@@ -100,9 +105,10 @@ class TimingPanel(QWidget):
 
     def _refresh(self) -> None:
         race, theme = self._race.result, self._shell.theme
-        if race and not (self.plot.races and self.plot.races[-1] is race):
+        if race and race is not self._plotted:
+            self._plotted = race
             self.plot.add(race)
-            self._crowded = self._shell.answers.pending and _timed(race)
+            self._crowded = self._shell.answers.pending and _timed(self.plot.times[-1])
         blank = ["…"] * len(summary.MEASURES)
         ve, ctp = summary.measures(race) if race else (blank, blank)
         rows = [
@@ -118,7 +124,7 @@ class TimingPanel(QWidget):
         self.grid.placeholder = self._why_empty()
         self.grid.fill(headers, shown, lambda r, c: rows[r][c], text_columns=len(headers))
         self.grid.set_widths(*_WIDEST, None)
-        self.plot.setVisible(any(map(_timed, self.plot.races)) or self._race.pending)
+        self.plot.setVisible(any(map(_timed, self.plot.times)) or self._race.pending)
         self.verdict.setText(summary.verdict(race) if race else "")
         self.verdict.setVisible(race is not None)
         tree, ordered = self._shell.computations.search.in_use, self._shell.state.ordering
