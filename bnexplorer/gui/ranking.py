@@ -16,7 +16,7 @@ from bnexplorer.gui.export.widgets import save_widget
 from bnexplorer.gui.sharing import save_from
 from bnexplorer.gui.theme import mix
 from bnexplorer.gui.widgets import Cell, Grid, Index, label
-from bnexplorer.model.display import format_percent, format_probability
+from bnexplorer.model.display import format_percent, format_points, format_probability
 from bnexplorer.workspace.events import Event
 
 T = TypeVar("T")
@@ -52,16 +52,8 @@ class Column(Generic[T]):
 
 
 def points_cell(change: float, signed: bool = True) -> Cell:
-    """A difference of probabilities, in percentage points."""
-    change = round(float(change), 12)  # What is left of no change at all is rounding error.
-    points = 100 * abs(change)
-    if 0 < points < 0.001:
-        text = "<0.001"
-    else:
-        text = f"{points:.1g}" if points < 0.095 else format_percent(abs(change))
-        if signed and change:
-            text = ("+" if change > 0 else "\N{MINUS SIGN}") + text
-    return Cell(text, tip=f"{100 * change:.4g} percentage points", value=100 * change)
+    points = 100 * round(float(change), 12)
+    return Cell(format_points(change, signed), tip=f"{points:.4g} percentage points", value=points)
 
 
 def percent_cell(probability: float | None, colour: str = "") -> Cell:

@@ -17,6 +17,15 @@ def format_percent(probability: float) -> str:
     return f"{100 * probability:.1f}"
 
 
+def format_points(change: float, signed: bool = True) -> str:
+    """A difference of probabilities, in percentage points."""
+    size = abs(round(float(change), 12))  # What is left of no change at all is rounding error.
+    if 0 < size < 0.00001:
+        return "<0.001"
+    text = f"{100 * size:.1g}" if size < 0.00095 else format_percent(size)
+    return ("+" if change > 0 else "\N{MINUS SIGN}") + text if signed and size else text
+
+
 def format_probability(probability: float, digits: int = 4) -> str:
     """A probability to `digits` significant figures. Only true certainty reads as 0 or 1."""
     text = f"{probability:.{digits}g}"

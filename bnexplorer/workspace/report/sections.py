@@ -12,7 +12,13 @@ from bnexplorer.formats.sheets import Sheet, Shown
 from bnexplorer.inference.api import Inference
 from bnexplorer.inference.comparison import Comparison
 from bnexplorer.model import Case, Likelihood, TooLarge
-from bnexplorer.model.display import format_log10, format_percent, format_seconds, plural
+from bnexplorer.model.display import (
+    format_log10,
+    format_percent,
+    format_points,
+    format_seconds,
+    plural,
+)
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.workspace import sheets
 from bnexplorer.workspace.report import origin
@@ -128,8 +134,8 @@ class _Author:
                 (
                     effect.finding.describe(effect.variable),
                     f"{format_percent(effect.without[at])} %",
-                    _signed_points(effect.change[at]),
-                    format_percent(effect.size),
+                    format_points(effect.change[at]),
+                    format_points(effect.size, signed=False),
                 )
                 for effect in found.effects
             ]
@@ -261,8 +267,3 @@ def _case_probability(log10: float) -> str:
 def _chance(probability: float) -> str:
     """An impossible case has none."""
     return f"{format_percent(probability)} %" if probability >= 0 else "–"
-
-
-def _signed_points(change: float) -> str:
-    size = format_percent(abs(change))
-    return {"0": "0", "<0.1": "≈0"}.get(size) or ("+" if change > 0 else "−") + size
