@@ -113,9 +113,9 @@ def _row(*cells: object) -> str:
 
 
 def _save_figures(results: Results, folder: Path, picture: Picture) -> None:
-    from bnexplorer.gui.experiment.figures import FIGURES, save_figure
-    from bnexplorer.gui.experiment.plots import Showing
     from bnexplorer.gui.export import ensure_application
+    from bnexplorer.gui.features.experiments.figures import FIGURES, save_figure
+    from bnexplorer.gui.features.experiments.plots import Showing
 
     ensure_application()
     for kind, measure in product(FIGURES, Measure):

@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
+    QSpinBox,
     QTableView,
     QToolButton,
     QVBoxLayout,
@@ -63,6 +64,10 @@ def flat_button(text: str, tip: str, on_click: Callable[[], object]) -> QToolBut
     button.setStyleSheet("QToolButton { padding: 0 3px; }")
     button.clicked.connect(lambda: on_click())
     return button
+
+
+def spin_box(least: int, most: int, value: int) -> QSpinBox:
+    return QSpinBox(minimum=least, maximum=most, value=value)
 
 
 def set_role(widget: QWidget, role: str) -> None:

@@ -6,20 +6,20 @@ from importlib import import_module
 from bnexplorer.gui.shell import Shell
 
 _MODULES = (
-    "features.teach.scenes",
-    "features.teach.tables",
-    "features.teach.player",
-    "features.analysis.panel",
-    "experiment.plots",
-    "experiment.panel",
-    "features.orderings.panel",
+    "teach.scenes",
+    "teach.tables",
+    "teach.player",
+    "analysis.panel",
+    "experiments.plots",
+    "experiments.panel",
+    "orderings.panel",
 )
 _FIRST_PAUSE, _PAUSE = 1.0, 0.05
 
 
 def install(shell: Shell) -> None:
     def load(at: int) -> None:
-        import_module(f"bnexplorer.gui.{_MODULES[at]}")
+        import_module(f"bnexplorer.gui.features.{_MODULES[at]}")
         if at + 1 < len(_MODULES):
             shell.loop.post(partial(load, at + 1), _PAUSE)
 

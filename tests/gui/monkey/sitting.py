@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QSettings, QThread, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bnexplorer.gui.app import build_shell
-from bnexplorer.gui.experiment import panel as experiments
+from bnexplorer.gui.features.experiments import panel as experiments
 from bnexplorer.gui.features.opening import open_sample
 from bnexplorer.gui.features.recovery import Recovery
 from bnexplorer.workspace.search import background

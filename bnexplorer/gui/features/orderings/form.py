@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from bnexplorer.experiments.limits import LARGEST_SEED
 from bnexplorer.graphs.ordering import Heuristic
-from bnexplorer.gui.experiment.form import spin_box
+from bnexplorer.gui.widgets import spin_box
 from bnexplorer.inference.ordering_search import PRIORS, Measure, SearchSettings
 from bnexplorer.workspace.search.course import MOST_QUERIES
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from bnexplorer.experiments import summary
 from bnexplorer.experiments.results import COMPARED, Experiment
-from bnexplorer.gui.experiment import plots
 from bnexplorer.gui.export import save_widget
+from bnexplorer.gui.features.experiments import plots
 from bnexplorer.gui.theme import LIGHT, Theme
 from bnexplorer.gui.widgets import column, label, row
 

@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from bnexplorer.gui.experiment.generator import GeneratorDialog
+from bnexplorer.gui.features.experiments.generator import GeneratorDialog
 from bnexplorer.gui.shell import Shell
 
 if TYPE_CHECKING:
-    from bnexplorer.gui.experiment.panel import ExperimentPanel
+    from bnexplorer.gui.features.experiments.panel import ExperimentPanel
 
 
 def install(shell: Shell) -> None:
     def build() -> "ExperimentPanel":
-        from bnexplorer.gui.experiment.panel import ExperimentPanel  # Loads pyqtgraph.
+        from bnexplorer.gui.features.experiments.panel import ExperimentPanel  # Loads pyqtgraph.
 
         return ExperimentPanel(shell)
 

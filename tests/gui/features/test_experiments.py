@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from bnexplorer.experiments.generator import Recipe, generate
-from bnexplorer.gui.experiment import panel as panel_module
-from bnexplorer.gui.experiment.generator import GeneratorDialog
+from bnexplorer.gui.features.experiments import panel as panel_module
+from bnexplorer.gui.features.experiments.generator import GeneratorDialog
 from bnexplorer.workspace.documents import read_sample
 
 LEFT = Qt.MouseButton.LeftButton

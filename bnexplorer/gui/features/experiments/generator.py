@@ -4,9 +4,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLa
 
 from bnexplorer.experiments import generator
 from bnexplorer.experiments.limits import LARGEST_SEED
-from bnexplorer.gui.experiment.form import spin_box
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import column, label
+from bnexplorer.gui.widgets import column, label, spin_box
 from bnexplorer.model import BNExplorerError, Network
 from bnexplorer.workspace.state import State
 

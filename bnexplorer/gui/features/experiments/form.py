@@ -1,6 +1,6 @@
 """The fields for an experiment's settings."""
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from bnexplorer.experiments.limits import LARGEST_SEED
 from bnexplorer.experiments.settings import (
@@ -12,6 +12,7 @@ from bnexplorer.experiments.settings import (
     spell_counts,
 )
 from bnexplorer.graphs.ordering import Heuristic
+from bnexplorer.gui.widgets import spin_box
 
 _MEMORY_CAPS = {
     "Half of free memory": None,
@@ -20,10 +21,6 @@ _MEMORY_CAPS = {
     "200 MB (the paper's)": PAPER_MEMORY_CAP,
     "2 GB": 2 * 10**9,
 }
-
-
-def spin_box(least: int, most: int, value: int) -> QSpinBox:
-    return QSpinBox(minimum=least, maximum=most, value=value)
 
 
 class SettingsForm(QWidget):

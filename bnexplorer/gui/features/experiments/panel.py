@@ -25,10 +25,10 @@ from bnexplorer.experiments.results import Measure, Results, Setup, Trial
 from bnexplorer.experiments.runner import stream
 from bnexplorer.experiments.table import save_csv
 from bnexplorer.gui.dialogs import ask_where_to_save
-from bnexplorer.gui.experiment import plots
-from bnexplorer.gui.experiment.figures import FIGURES, Figure, save_figure
-from bnexplorer.gui.experiment.form import SettingsForm
 from bnexplorer.gui.export import KINDS
+from bnexplorer.gui.features.experiments import plots
+from bnexplorer.gui.features.experiments.figures import FIGURES, Figure, save_figure
+from bnexplorer.gui.features.experiments.form import SettingsForm
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, label, row
 from bnexplorer.model import BNExplorerError, Network

@@ -1,1 +1,0 @@
-"""The experiments in the window: figures, their panel, and the network generator."""
