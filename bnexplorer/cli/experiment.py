@@ -113,10 +113,8 @@ def _row(*cells: object) -> str:
 
 
 def _save_figures(results: Results, folder: Path, picture: Picture) -> None:
-    from bnexplorer.gui.export import ensure_application
-    from bnexplorer.gui.features.experiments.figures import FIGURES, save_figure
+    from bnexplorer.gui.features.experiments.figures import FIGURES, printout
     from bnexplorer.gui.features.experiments.plots import Showing
 
-    ensure_application()
     for kind, measure in product(FIGURES, Measure):
-        save_figure(kind, Showing(results, measure), folder / f"{kind.key}-{measure}.{picture}")
+        printout(kind, Showing(results, measure)).save(folder / f"{kind.key}-{measure}.{picture}")

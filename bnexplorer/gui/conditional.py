@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from bnexplorer.gui.widgets import Grid, Index
+from bnexplorer.gui.grid import Grid, Index
 from bnexplorer.model import Network, Node
 
 _LONGEST_NAME = 28

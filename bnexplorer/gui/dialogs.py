@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bnexplorer.gui.sharing import ask_for_file
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, label, row
 from bnexplorer.workspace.gallery import Sample, samples
@@ -45,6 +44,23 @@ def ask_what_to_open(shell: Shell, title: str, kind: str, extensions: Iterable[s
         return None
     remember_folder(shell, Path(name))
     return Path(name)
+
+
+def ask_for_file(
+    parent: QWidget, title: str, kinds: Mapping[str, str], stem: str, folder: str = ""
+) -> Path | None:
+    """Ask for a file of one of the `kinds`, which map a name to an extension such as ".png"."""
+    filters = {f"{name} (*{extension})": extension for name, extension in kinds.items()}
+    dialog = QFileDialog(parent, title, folder)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    # The dialog adds the extension itself, so that it asks before replacing the right file.
+    dialog.setDefaultSuffix(next(iter(kinds.values())))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    dialog.selectFile(f"{stem}{next(iter(kinds.values()))}")
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
 
 
 def ask_where_to_save(

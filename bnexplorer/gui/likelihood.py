@@ -15,10 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.page import TRYING
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, Ranking, percent_cell
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell, column, label, tooltip
+from bnexplorer.gui.widgets import column, label, tooltip
 from bnexplorer.model import (
     BNExplorerError,
     Evidence,

@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from bnexplorer.formats.sheets import Sheet
 from bnexplorer.gui import widgets
-from bnexplorer.gui.export.devices import KINDS
-from bnexplorer.gui.export.widgets import save_widget
-from bnexplorer.gui.sharing import save_from
+from bnexplorer.gui.export.widgets import Printout, show_unseen
+from bnexplorer.gui.grid import Cell, Grid, Index
+from bnexplorer.gui.sharing import save_printout
+from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
-from bnexplorer.gui.widgets import Cell, Grid, Index, label
+from bnexplorer.gui.widgets import label
 from bnexplorer.model.display import format_percent, format_points, format_probability
 from bnexplorer.workspace.events import Event
 
@@ -25,7 +27,7 @@ PERCENT = ">99.9 %"
 """The widest percentage."""
 
 _INSET = 6
-_CHART_ROWS, _CHART_WIDTH, _CHART_SCALE = 15, 720, 3
+_CHART_ROWS, _CHART_WIDTH, _CHART_DPI = 15, 720, 288
 _TALL_CHART_WIDTH = 1080
 
 
@@ -79,6 +81,8 @@ class Ranking(Grid, Generic[T]):
         """The item and the column that were clicked, or entered from the keyboard."""
         self.captions: Callable[[], list[str]] = lambda: [name]
         """A saved chart's title, and then sentences on how to read it."""
+        self.tabulate: Callable[[Sequence[T]], Sheet] | None = None
+        """Makes what is copied and saved of the items, if that is not their cells."""
         self._given: Sequence[T] = ()
         self._text_columns = 1
         self._sorted_by, self._descending = -1, False
@@ -108,30 +112,18 @@ class Ranking(Grid, Generic[T]):
     def offer_export(self, menu: QMenu) -> None:
         super().offer_export(menu)
         if self.items and any(column.bars for column in self.columns):
-            menu.addAction("Save Chart…", lambda: save_from(self, "Save Chart", KINDS, self.save))
+            menu.addAction("Save Chart…", lambda: save_printout(self, "Save Chart", self.chart()))
 
-    def save(self, path: Path) -> None:
+    def chart(self) -> Printout:
         """The first rows as a picture, with more room for the bars than a panel has."""
-        chart: Ranking[T] = Ranking(self.accessibleName(), tall=self.tall)
-        columns = [replace(each, width=None) if each.bars else each for each in self.columns]
-        chart.show_items(columns, self.items[:_CHART_ROWS], self._text_columns)
-        chart.fit_height(_CHART_ROWS)
+        items = self.items[:_CHART_ROWS]
         title, *notes = self.captions()
         if len(self.items) > _CHART_ROWS:
             notes.append(f"These are the first {_CHART_ROWS} of {len(self.items):,} rows.")
-        heading, key = label(title, "heading", True), label(" ".join(notes).strip(), "muted", True)
-        page = QWidget(autoFillBackground=True)
-        page.setAccessibleName(title)
-        page.setBackgroundRole(QPalette.ColorRole.Base)
-        page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        page.setLayout(widgets.column(heading, key, chart, margin=10))
-        width = _TALL_CHART_WIDTH if self.tall else _CHART_WIDTH  # For the rows' second lines.
-        page.setFixedSize(width, page.heightForWidth(width))
-        page.show()
-        try:
-            save_widget(page, path, scale=_CHART_SCALE if path.suffix.lower() == ".png" else None)
-        finally:
-            page.deleteLater()
+        columns = [_charted(column, items) for column in self.columns]
+        table = columns, len(items), self._text_columns, self.tall
+        page = partial(_chart_page, title, " ".join(notes).strip(), *table)
+        return Printout(page, Shell.of(self).theme, _CHART_DPI)
 
     def _sort_by(self, section: int) -> None:
         """Names first sort upward and numbers downward. A third click restores the ranking."""
@@ -153,10 +145,42 @@ class Ranking(Grid, Generic[T]):
             items = sorted(items, key=key, reverse=self._descending)
         self.items = items
         titles = [column.title for column in columns]
-        self.fill(titles, len(items), lambda r, c: columns[c].cell(items[r]), self._text_columns)
+        sheet = partial(self.tabulate, items) if self.tabulate else None
+        self.fill(
+            titles, len(items), lambda r, c: columns[c].cell(items[r]), self._text_columns, sheet
+        )
         order = Qt.SortOrder.DescendingOrder if self._descending else Qt.SortOrder.AscendingOrder
         header.setSortIndicatorShown(self._sorted_by >= 0)
         header.setSortIndicator(self._sorted_by, order)
+
+
+def _charted(column: Column[T], items: Sequence[T]) -> Column[int]:
+    """The column by row number, worked out so that it pickles."""
+    cell = list(map(column.cell, items)).__getitem__
+    if not column.bars:
+        return Column(column.title, cell, width=column.width)
+    bars = list(map(column.bars, items)).__getitem__
+    return Column(column.title, cell, bars=bars, axis=column.axis)
+
+
+def _chart_page(
+    title: str,
+    key: str,
+    columns: Sequence[Column[int]],
+    rows: int,
+    text_columns: int,
+    tall: bool,
+    _scale: float,
+) -> QWidget:
+    chart: Ranking[int] = Ranking(title, tall=tall)
+    chart.show_items(columns, range(rows), text_columns)
+    chart.fit_height(rows)
+    page = QWidget(autoFillBackground=True, accessibleName=title)
+    words = label(title, "heading", True), label(key, "muted", True)
+    page.setLayout(widgets.column(*words, chart, margin=10))
+    width = _TALL_CHART_WIDTH if tall else _CHART_WIDTH  # For the rows' second lines.
+    show_unseen(page, QSize(width, page.heightForWidth(width)))
+    return page
 
 
 class _Painter(QStyledItemDelegate):

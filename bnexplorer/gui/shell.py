@@ -38,7 +38,7 @@ _AREAS = {
 class Shell:
     def __init__(self, settings: QSettings) -> None:
         self.settings = settings
-        self.window = MainWindow()
+        self.window = _Window(self)
         self.canvas = self.window.canvas
         self.banner = self.window.banner
         self.loop = QtLoop(self.window)
@@ -66,11 +66,22 @@ class Shell:
         """The function that each of the canvas's signals calls, by the signal's name."""
         self.exports = Layers()
         """The functions that `save` and `copy` a picture of what is on show."""
+        self.coming_text: Callable[[], str] | None = None
+        """While a worker makes the clipboard's next text: the function that gives it."""
 
         self.picture.changed.connect(lambda: self.canvas.set_display(self.display))
         self.window.may_close = self._may_close
         self.window.closing.connect(self.loop.stop)
         self.window.closing.connect(self.computations.close)
+
+    @staticmethod
+    def of(widget: QWidget) -> "Shell":
+        """The shell of a widget in the window."""
+        if isinstance(widget, _Window):
+            return widget.shell
+        parent = widget.parentWidget()
+        assert parent is not None
+        return Shell.of(parent)
 
     @property
     def state(self) -> State:
@@ -133,16 +144,6 @@ class Shell:
         job.result.connect(then)
         job.failed.connect(lambda error: self.banner.say(activity, str(error), error=True))
         return job
-
-    def attempt(self, work: Callable[[], object], confirmation: str) -> None:
-        """Do something quick on this thread, and either confirm it or say why it failed."""
-        self.banner.dismiss("attempt")
-        try:
-            work()
-        except BNExplorerError as error:
-            self.banner.say("attempt", str(error), error=True)
-        else:
-            self.notify(confirmation)
 
     def notify(self, text: str) -> None:
         """Confirm something in passing, in the status bar."""
@@ -231,3 +232,9 @@ class Shell:
         else:
             self.background_menu_opening.emit(menu)
         menu.popup(at)
+
+
+class _Window(MainWindow):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self.shell = shell

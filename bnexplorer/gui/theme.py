@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from bnexplorer.inference.collector import collector_paused
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -139,12 +141,13 @@ def apply(app: QApplication, theme: Theme, rules: str = "") -> None:
         "handle": mix(theme.surface, theme.muted, 0.4),
         "danger_soft": mix(theme.surface, theme.danger, 0.14),
     }
-    if app.styleSheet():
-        app.setStyleSheet("")  # Qt takes twice as long to swap one sheet for another.
-    else:
-        app.setStyle("Fusion")
-    app.setPalette(_palette(theme))
-    app.setStyleSheet(Template(sheet).substitute(colours) + rules)
+    with collector_paused():  # Qt goes through a list of all widgets, and crashes if one is freed.
+        if app.styleSheet():
+            app.setStyleSheet("")  # Qt takes twice as long to swap one sheet for another.
+        else:
+            app.setStyle("Fusion")
+        app.setPalette(_palette(theme))
+        app.setStyleSheet(Template(sheet).substitute(colours) + rules)
 
 
 def _palette(theme: Theme) -> QPalette:

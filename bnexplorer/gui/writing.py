@@ -17,6 +17,9 @@ from bnexplorer.workspace.lane import Job
 
 COPYING = "Copying"
 SAVING_PICTURE = "Saving the picture"
+SAVING_TABLE = "Saving the table"
+LONG = 4_000
+"""Cells. A worker copies or edits more than this at once."""
 
 
 def write_in_turn(shell: Shell, activity: str, path: Path, work: Callable[[], object]) -> None:
@@ -35,6 +38,19 @@ def write_in_turn(shell: Shell, activity: str, path: Path, work: Callable[[], ob
 
     shell.closing_guards.append(may_close)
     start()
+
+
+def copy_cells(shell: Shell, noun: str, text: Callable[[], str], cells: int) -> None:
+    """At once, if they are few."""
+
+    def forget() -> None:
+        shell.coming_text = None
+
+    if cells <= LONG:
+        QGuiApplication.clipboard().setText(text())
+    else:
+        copy_when_ready(shell, noun, text).ended.connect(forget)
+        shell.coming_text = text
 
 
 def copy_when_ready(shell: Shell, noun: str, work: Callable[[], str | Clipping]) -> Job:

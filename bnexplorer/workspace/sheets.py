@@ -1,6 +1,8 @@
 """The answers as tables, the same on the clipboard, in a file and in a report."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
 
 from bnexplorer import analysis
 from bnexplorer.formats.sheets import Entry, Sheet, Shown
@@ -13,6 +15,10 @@ from bnexplorer.model.display import (
     format_probability,
     format_seconds,
 )
+from bnexplorer.model.progress import checkpoint
+from bnexplorer.workspace import pasting, tables
+from bnexplorer.workspace.commands import Edit
+from bnexplorer.workspace.state import State
 
 Beliefs = Mapping[str, Table | TooLarge]
 
@@ -24,6 +30,13 @@ def beliefs(network: Network, names: Iterable[str], priors: Beliefs, posteriors:
         for at, state in enumerate(network.states(name))
     ]
     return Sheet(("Variable", "State", "Prior", "Posterior"), rows, text_columns=2)
+
+
+def conditional(state: State, variable: str) -> Sheet:
+    """A variable's table as the user last left it."""
+    sheet = tables.typed_sheet(state, variable)
+    rows = [[rounded(e) if isinstance(e, float) else e for e in row] for row in sheet.rows]
+    return replace(sheet, rows=rows)
 
 
 def timings(race: Race) -> Sheet:
@@ -39,6 +52,25 @@ def sensitivities(entries: Iterable[analysis.Entry]) -> Sheet:
         for e in entries
     ]
     return Sheet(headers, rows)
+
+
+def written(sheet: Callable[[], Sheet], write: Callable[[Sheet], str]) -> str:
+    table = sheet()
+    checkpoint()
+    return write(table)
+
+
+def save(sheet: Callable[[], Sheet], path: Path) -> None:
+    table = sheet()
+    checkpoint()
+    table.save(path)
+
+
+def paste_copy(
+    state: State, variable: str, copy: Callable[[], str], rows: range, column: int
+) -> Edit:
+    """Paste a copy that has not reached the clipboard yet, by making it again."""
+    return pasting.paste(state, variable, text=copy(), rows=rows, column=column)
 
 
 def rounded(probability: float) -> Shown:

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from PySide6 import QtWidgets as widgets
 
-from bnexplorer.gui.widgets import Grid
+from bnexplorer.gui.grid import Grid
 
 SMALL_WORDS = {"a", "an", "and", "as", "against", "by", "for", "in", "of", "on", "or", "the", "to"}
 CONTROLS = (

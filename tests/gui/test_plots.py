@@ -1,22 +1,23 @@
 import numpy as np
 import pytest
 
-from bnexplorer.gui.axis import round_exponents, round_values
-from bnexplorer.gui.plots import Plot
+from bnexplorer.gui.plots import Line, Plot, Scale
+from bnexplorer.gui.plots.axis import round_exponents, round_values
 from bnexplorer.gui.theme import DARK
 from bnexplorer.model.display import format_seconds
 
 
 class Times(Plot):
-    def draw(self):
-        self.line([1, 2, 3], [1e-3, 0, 0.1], self.theme.ve, "<b>VE</b>")
+    def draw(self, sketch):
+        sketch.title, sketch.y = "a <i> b", Scale("Time", format_seconds, log=True)
+        sketch.add(Line([1, 2, 3], [1e-3, 0, 0.1], sketch.theme.ve, "<b>VE</b>"))
 
 
 @pytest.fixture
 def plot(qtbot):
-    plot = Times("Click", "Time", title="a <i> b", log_y=True, y_format=format_seconds)
+    plot = Times("Times")
     qtbot.addWidget(plot)
-    plot.redraw()
+    plot.build()
     return plot
 
 
@@ -48,11 +49,11 @@ def test_a_new_theme_redraws_in_its_colours(plot):
 
 def test_a_long_legend_wraps_to_fit(qtbot):
     class Many(Plot):
-        def draw(self):
+        def draw(self, sketch):
             for i in range(8):
-                self.line([0, 1], [i, i], self.theme.ve, f"series {i}")
+                sketch.add(Line([0, 1], [i, i], sketch.theme.ve, f"series {i}"))
 
-    plot = Many()
+    plot = Many("Many")
     qtbot.addWidget(plot)
     plot.redraw()
     plot.show()

@@ -2,8 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -128,3 +128,20 @@ def pick_file(path):
         dialog.accept()
 
     return reply
+
+
+def choose_from_context_menu(widget, *texts):
+    """Click an entry, or a submenu and then its entry."""
+    point = QPoint(10, 10)  # Also on the screen, where a menu has room.
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point)
+    QApplication.sendEvent(widget, event)
+    for text in texts:
+        click_entry(QApplication.activePopupWidget(), text)
+
+
+def click_entry(menu, text):
+    [action] = [action for action in menu.actions() if action.text() == text]
+    opens_another = bool(action.menu())
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    if opens_another:
+        QTest.keyClick(menu, Qt.Key.Key_Right)  # A click opens it only after a delay.

@@ -1,15 +1,19 @@
 """A plot, a panel or the whole window as a picture."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPicture, QRegion
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPalette, QPicture, QRegion
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.formats.files import write_atomically
+from bnexplorer.gui import theme as themes
+from bnexplorer.gui.export.clipping import Clipping
 from bnexplorer.gui.export.devices import (
+    DPI,
     Drawing,
     checked_suffix,
     encode,
@@ -17,8 +21,44 @@ from bnexplorer.gui.export.devices import (
     rasterise,
     write_unless_cancelled,
 )
+from bnexplorer.gui.export.headless import ensure_application
+from bnexplorer.model.progress import checkpoint
 
 _Pixels = tuple[bytes, int, int, QImage.Format, int]
+
+
+@dataclass(frozen=True)
+class Printout:
+    """A page of widgets that is built only to be a picture. It pickles, for a worker to draw."""
+
+    build: Callable[[float], QWidget]
+    """Given the pixels to a unit, returns a page that has been through `show_unseen`."""
+    theme: themes.Theme
+    dpi: int
+    """Of a PNG."""
+
+    def save(self, path: Path) -> None:
+        write_unless_cancelled(path, self._encode(checked_suffix(path)))
+
+    def clip(self) -> Clipping:
+        return Clipping(self._encode(".png"))
+
+    def _encode(self, suffix: str) -> bytes:
+        themes.apply(app := ensure_application(), self.theme)
+        page = self.build(scale := self.dpi / DPI if suffix == ".png" else 1)
+        try:
+            checkpoint("Drawing")
+            return encode(draw_widget(page), suffix, scale)
+        finally:
+            page.deleteLater()
+            app.sendPostedEvents(page, QEvent.Type.DeferredDelete)  # A worker has no event loop.
+
+
+def show_unseen(page: QWidget, size: QSize) -> None:
+    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    page.setBackgroundRole(QPalette.ColorRole.Base)
+    page.setFixedSize(size)
+    page.show()
 
 
 def save_widget(widget: QWidget, path: str | Path, *, scale: float | None = None) -> None:

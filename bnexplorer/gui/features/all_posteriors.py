@@ -1,66 +1,20 @@
 """Every posterior in one table, to filter and to sort."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bnexplorer.formats.sheets import Entry, Sheet, Shown
 from bnexplorer.gui.features.find import matching
-from bnexplorer.gui.long_grid import LongGrid
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.page import WIDTH
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, Ranking, percent_cell, points_cell
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell, column
-from bnexplorer.model import Table, TooLarge
+from bnexplorer.gui.widgets import column
+from bnexplorer.model import TooLarge
 from bnexplorer.workspace.state import Change
 
 TITLE = "All posteriors"
 
 Row = tuple[str, str, int]
 """A variable, with the name and the number of one of its states."""
-
-
-_TEXT_COLUMNS = 2
-
-
-class _Grid(Ranking[Row], LongGrid):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(TITLE)
-        self.shell = shell
-        self.numbers = _Numbers({}, {})
-
-    def portable_sheet(self) -> Callable[[], Sheet]:
-        return partial(self.numbers.sheet, [each.title for each in self.columns], self.items)
-
-
-@dataclass(frozen=True)
-class _Numbers:
-    """What the cells say. A worker can be given it."""
-
-    posteriors: Mapping[str, Table]
-    moved: Mapping[str, float]
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # Pickling thousands of arrays in one call would hold up the window's thread.
-        return _Numbers, ({v: p.tolist() for v, p in self.posteriors.items()}, self.moved)
-
-    def posterior(self, row: Row) -> float | None:
-        return float(self.posteriors[row[0]][row[2]]) if row[0] in self.posteriors else None
-
-    def share(self, row: Row) -> Cell:
-        return percent_cell(self.posterior(row))
-
-    def movement(self, row: Row) -> Cell:
-        return points_cell(self.moved[row[0]], signed=False) if row[0] in self.moved else Cell()
-
-    def sheet(self, headers: Sequence[str], rows: Sequence[Row]) -> Sheet:
-        def entry(cell: Cell) -> Entry:
-            return cell.text if cell.value is None else Shown(cell.text, cell.value)
-
-        lines = [(*row[:2], entry(self.share(row)), entry(self.movement(row))) for row in rows]
-        return Sheet(headers, lines, _TEXT_COLUMNS)
 
 
 class AllPosteriorsPanel(QWidget):
@@ -70,7 +24,7 @@ class AllPosteriorsPanel(QWidget):
         self._rows: list[Row] | None = None
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter the posteriors by variable")
-        self.grid = _Grid(shell)
+        self.grid: Ranking[Row] = Ranking(TITLE)
         self.setMinimumWidth(WIDTH)
         self.setLayout(column(self.filter, self.grid, margin=8))
 
@@ -98,26 +52,32 @@ class AllPosteriorsPanel(QWidget):
             names = matching(state.network, self.filter.text())
             self._rows = [(v, s, at) for v in names for at, s in enumerate(state.network.states(v))]
         known = {v: p for v, p in answers.posteriors.items() if not isinstance(p, TooLarge)}
-        numbers = self.grid.numbers = _Numbers(known, dict(answers.changes))
+        moved = dict(answers.changes)
+
+        def posterior(row: Row) -> float | None:
+            return float(known[row[0]][row[2]]) if row[0] in known else None
+
+        def movement(row: Row) -> Cell:
+            return points_cell(moved[row[0]], signed=False) if row[0] in moved else Cell()
 
         def bars(row: Row) -> list[Bar]:
             colour = theme.observed if row[0] in state.evidence else theme.accent
-            return [Bar(0, numbers.posterior(row) or 0, colour)]
+            return [Bar(0, posterior(row) or 0, colour)]
 
         columns: list[Column[Row]] = [
             Column("Variable", lambda row: Cell(row[0]), lambda row: row[0].casefold()),
             Column("State", lambda row: Cell(row[1]), lambda row: row[1].casefold()),
             Column(
                 "Posterior",
-                numbers.share,
-                lambda row: numbers.posterior(row) or 0,
+                lambda row: percent_cell(posterior(row)),
+                lambda row: posterior(row) or 0,
                 2 * PERCENT,
                 bars,
             ),
-            Column("Moved", numbers.movement, lambda row: numbers.moved.get(row[0], -1), "Moved "),
+            Column("Moved", movement, lambda row: moved.get(row[0], -1), "Moved "),
         ]
         self.grid.placeholder = "No variable matches." if self.filter.text() else "Open a network."
-        self.grid.show_items(columns, self._rows, _TEXT_COLUMNS)
+        self.grid.show_items(columns, self._rows, text_columns=2)
 
 
 def install(shell: Shell) -> None:

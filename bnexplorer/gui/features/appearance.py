@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from bnexplorer.gui import theme as themes
 from bnexplorer.gui.shell import Shell
-from bnexplorer.inference.collector import collector_paused
 
 CHOICES = {
     "system": "Follow the &System",
@@ -32,8 +31,7 @@ def wear(shell: Shell, theme: themes.Theme, rules: str = "") -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     shell.theme = theme
-    with collector_paused():  # Qt goes through a list of all widgets, and crashes if one is freed.
-        themes.apply(app, theme, rules)
+    themes.apply(app, theme, rules)
     shell.theme_changed.emit(theme)
 
 

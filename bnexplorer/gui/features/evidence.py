@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from bnexplorer.gui.features import uncertain
 from bnexplorer.gui.features.conflicts import SURPRISING, Agreement
+from bnexplorer.gui.grid import Cell, Grid
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell, Grid, column, label, menu_text, row, set_role, tooltip
+from bnexplorer.gui.widgets import column, label, menu_text, row, set_role, tooltip
 from bnexplorer.model import Observed, TooLarge
 from bnexplorer.model.display import format_log10
 from bnexplorer.workspace import commands

@@ -1,13 +1,17 @@
 """The selected variable: its description, why it is pruned or kept, and its table."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.gui.conditional import ConditionalGrid, condition
+from bnexplorer.gui.grid import Cell, Grid
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
-from bnexplorer.gui.widgets import Cell, Grid, column, label, tooltip
+from bnexplorer.gui.widgets import column, label, tooltip
 from bnexplorer.model import Node
 from bnexplorer.model.display import format_probability, plural
+from bnexplorer.workspace import sheets
 from bnexplorer.workspace.tables import typed_row
 
 LONGEST_TEXT = 320
@@ -84,7 +88,8 @@ class InspectorPanel(QWidget):
             tip = repr(entry) + condition(given)
             return Cell(format_probability(entry), background=mix(theme.surface, *tint), tip=tip)
 
-        self.grid.fill((*node.parents, *node.states), len(node.table), cell, labels)
+        sheet = partial(sheets.conditional, state, node.name)
+        self.grid.fill((*node.parents, *node.states), len(node.table), cell, labels, sheet)
         if node is not self._node:
             self._node = node
             self.grid.fit_columns(state.network, node, _widest_entry(node))

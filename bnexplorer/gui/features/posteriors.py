@@ -1,16 +1,17 @@
 """The targets' posteriors, each against its prior."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from bnexplorer.formats.sheets import Sheet
-from bnexplorer.gui.sharing import passing_menu
+from bnexplorer.gui.grid import Cell, Grid, Index
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
-from bnexplorer.gui.widgets import Cell, Grid, Index, column
+from bnexplorer.gui.widgets import column, passing_menu
 from bnexplorer.model import TooLarge
 from bnexplorer.model.display import format_bytes, format_percent, format_probability
 from bnexplorer.workspace import commands, sheets
@@ -41,7 +42,6 @@ class PosteriorsPanel(QWidget):
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setItemDelegateForColumn(BAR_COLUMN, _Bars(self))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.grid.sheet = self._sheet
         self.setLayout(column(self.grid, margin=6))
 
         self.grid.chosen.connect(self._on_chosen)
@@ -53,7 +53,7 @@ class PosteriorsPanel(QWidget):
         targets = () if state.unfinished else state.targets
         rows = self.rows = [row for name in targets for row in self._rows(name)]
         self.grid.placeholder = state.unfinished or HINT
-        self.grid.fill(HEADERS, len(rows), lambda r, c: rows[r].cells[c], text_columns=2)
+        self.grid.fill(HEADERS, len(rows), lambda r, c: rows[r].cells[c], 2, self._sheet())
         self.grid.set_widths(None, None, ">99.9 %", "Posterior")
         self.grid.clearSpans()
         for at, row in enumerate(rows):
@@ -102,9 +102,13 @@ class PosteriorsPanel(QWidget):
             self.grid.offer_export(menu)
             menu.popup(self.grid.viewport().mapToGlobal(point))
 
-    def _sheet(self) -> Sheet:
+    def _sheet(self) -> partial[Sheet]:
         state, answers = self.shell.state, self.shell.answers
-        return sheets.beliefs(state.network, state.targets, answers.priors, answers.posteriors)
+        priors, posteriors = (
+            {name: beliefs[name] for name in state.targets if name in beliefs}
+            for beliefs in (answers.priors, answers.posteriors)
+        )
+        return partial(sheets.beliefs, state.network, state.targets, priors, posteriors)
 
 
 def _entry(belief: Belief | None, at: int) -> float | None:

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bnexplorer.gui.canvas import Display
 from bnexplorer.gui.features.find import matching
+from bnexplorer.gui.grid import Cell, Grid
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import Theme
-from bnexplorer.gui.widgets import Cell, Grid, column
+from bnexplorer.gui.widgets import column
 from bnexplorer.workspace.state import Change, State
 
 _QUICK_TO_SORT = 2000

@@ -7,10 +7,12 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from bnexplorer.gui.canvas.ink import Detail
+from bnexplorer.gui.writing import SAVING_PICTURE
 from bnexplorer.model import Evidence, Network, Node
 from bnexplorer.model.display import format_log10, format_percent
 from bnexplorer.workspace import commands
 from tests import oracle
+from tests.gui.user import choose_from_context_menu, pick_file
 
 TARGET = "Lung cancer"
 
@@ -46,7 +48,11 @@ def test_why_leaves_out_each_finding_and_follows_the_evidence(user):
 
 
 def test_a_ranking_is_saved_as_a_vector_chart(user, tmp_path):
-    turn_to(user, "Why?").grid.save(tmp_path / "why.svg")
+    grid = turn_to(user, "Why?").grid
+    user.answer_dialogs(pick_file(tmp_path / "why.svg"))
+    choose_from_context_menu(grid.viewport(), "Save Chart…")
+    assert user.shell.computations.lane(SAVING_PICTURE).busy
+    user.settle()
     svg = (tmp_path / "why.svg").read_text("utf-8")
     assert "X-ray = abnormal" in svg and "<image" not in svg
     assert f"Effects of the findings: {TARGET} = yes" in svg and "blue raises" in svg

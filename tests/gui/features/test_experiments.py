@@ -5,6 +5,7 @@ from bnexplorer.experiments.generator import Recipe, generate
 from bnexplorer.gui.features.experiments import panel as panel_module
 from bnexplorer.gui.features.experiments.generator import GeneratorDialog
 from bnexplorer.workspace.documents import read_sample
+from tests.gui.user import click_entry
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 60_000
@@ -51,7 +52,10 @@ def test_a_run_fills_the_figures_and_exports(qtbot, shell, panel, tmp_path, monk
         (panel.save_table, "all.csv", ",Car,0,2,9,"),
     ):
         monkeypatch.setattr(panel_module, "ask_where_to_save", lambda *_, n=name: tmp_path / n)
-        action.trigger()
+        panel.export.menu().popup(panel.export.pos())
+        click_entry(panel.export.menu(), action.text())
+        assert not shell.computations.settled
+        qtbot.waitUntil((tmp_path / name).exists, timeout=PATIENCE)
         assert content in (tmp_path / name).read_text("utf-8")
 
     choose_tab(qtbot, panel, "Summary")
@@ -72,6 +76,23 @@ def test_stopping_keeps_what_was_measured(qtbot, panel):
     qtbot.mouseClick(panel.run, LEFT)
     assert panel.run.text() == "Run"
     assert f"{len(panel.results.trials):,} of 18,500 trials done" in panel.caption.text()
+
+
+def test_an_export_holds_the_run_as_it_was_when_asked_for(qtbot, panel, tmp_path, monkeypatch):
+    def ask_slowly(*_):
+        qtbot.waitUntil(lambda: len(panel.results.trials) > asked, timeout=PATIENCE)
+        return tmp_path / "all.csv"
+
+    monkeypatch.setattr(panel_module, "ask_where_to_save", ask_slowly)
+    type_into(qtbot, panel.form.sets, "1000")
+    qtbot.mouseClick(panel.run, LEFT)
+    qtbot.waitUntil(lambda: bool(panel.results and panel.results.trials), timeout=PATIENCE)
+    asked, rows = len(panel.results.trials), sum(len(t.costs) for t in panel.results.trials)
+    panel.export.menu().popup(panel.export.pos())
+    click_entry(panel.export.menu(), panel.save_table.text())
+    qtbot.mouseClick(panel.run, LEFT)
+    qtbot.waitUntil((tmp_path / "all.csv").exists, timeout=PATIENCE)
+    assert len((tmp_path / "all.csv").read_text("utf-8").splitlines()) == 1 + rows
 
 
 def test_a_mistyped_grid_is_explained(qtbot, shell, panel):

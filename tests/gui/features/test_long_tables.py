@@ -7,14 +7,15 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 
 from bnexplorer import Network, editing
 from bnexplorer.gui.features.editing import edit_entry
 from bnexplorer.gui.features.editing.edits import EDITING
+from bnexplorer.gui.writing import COPYING
 from bnexplorer.workspace import structure, tables
 from bnexplorer.workspace.documents import read_file
-from tests.gui.features.test_pictures import choose_from_context_menu
-from tests.gui.user import pick_file
+from tests.gui.user import choose_from_context_menu, pick_file
 
 NUMBERS = np.random.default_rng(0).dirichlet([1, 1, 1], 12**3)
 
@@ -104,6 +105,50 @@ def test_saving_waits_for_a_paste(user, editor, tmp_path):
     user.answer_dialogs(pick_file(tmp_path / "work.bnx"))
     user.choose("Save")
     assert (read_file(tmp_path / "work.bnx").network.node("to").table == [1, 0, 0]).all()
+
+
+def paste_during_a_copy(user, editor):
+    select_all(user, "from")
+    control(editor, Qt.Key.Key_C)
+    select_all(user, "to")
+    assert user.shell.computations.lane(COPYING).busy
+    control(editor, Qt.Key.Key_V)
+
+
+def test_saving_waits_for_a_paste_of_an_unfinished_copy(user, editor, tmp_path):
+    paste_during_a_copy(user, editor)
+    user.answer_dialogs(pick_file(tmp_path / "work.bnx"))
+    user.choose("Save")
+    assert (read_file(tmp_path / "work.bnx").network.node("to").table == NUMBERS).all()
+
+
+def test_closing_asks_about_a_paste_of_an_unfinished_copy(user, editor):
+    paste_during_a_copy(user, editor)
+    user.answer_dialogs(lambda box: box.button(QMessageBox.StandardButton.Cancel).click())
+    assert not user.window.close() and (table(user) == NUMBERS).all()
+
+
+def test_a_paste_outlives_the_copy_that_it_came_from(user, editor):
+    paste_during_a_copy(user, editor)
+    QGuiApplication.clipboard().setText("0\t0\t1")
+    user.settle()
+    assert (table(user) == NUMBERS).all()
+    control(editor, Qt.Key.Key_V)
+    user.settle()
+    assert (table(user) == [0, 0, 1]).all()
+
+
+def test_a_worker_copies_the_inspectors_table_in_full(user, editor):
+    user.shell.workspace.select(["from"])
+    grid = user.panel("Inspector").grid
+    QTest.keyClick(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert user.shell.computations.lane(COPYING).busy
+    select_all(user, "to")
+    control(editor, Qt.Key.Key_V)
+    user.settle()
+    header, *rows = csv.reader(io.StringIO(QGuiApplication.clipboard().text()), delimiter="\t")
+    assert header == list("abcxyz") and (table(user) == NUMBERS).all()
+    assert (np.array([row[3:] for row in rows], dtype=float) == NUMBERS).all()
 
 
 def test_the_table_is_exported_with_its_parents(user, editor):

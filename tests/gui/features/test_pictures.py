@@ -3,18 +3,19 @@ import io
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QImage
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bnexplorer
 from bnexplorer.gui.export import save_widget
-from bnexplorer.gui.writing import COPYING, SAVING_PICTURE
+from bnexplorer.gui.theme import DARK, LIGHT
+from bnexplorer.gui.writing import COPYING, SAVING_PICTURE, SAVING_TABLE
 from bnexplorer.workspace.commands import toggle_observation
 from bnexplorer.workspace.report.outline import Section
 from bnexplorer.workspace.tables import set_rows
 from tests.gui.export.question import svg_texts
-from tests.gui.user import pick_file
+from tests.gui.user import choose_from_context_menu, pick_file
 
 
 def press_save(user, path, prepare=lambda dialog: None):
@@ -26,19 +27,6 @@ def press_save(user, path, prepare=lambda dialog: None):
         user.click(dialog.save, settle=False)
 
     user.answer_dialogs(reply)
-
-
-def choose_from_context_menu(widget, *texts):
-    point = QPoint(10, 10)
-    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, widget.mapToGlobal(point))
-    QApplication.sendEvent(widget, event)
-    menu = top = QApplication.activePopupWidget()
-    for text in texts:
-        [action] = [action for action in menu.actions() if action.text() == text]
-        menu = action.menu() if text != texts[-1] else None
-    top.hide()
-    action.trigger()
-    top.close()
 
 
 def test_the_window_and_the_api_save_the_same_picture(user, tmp_path):
@@ -199,11 +187,67 @@ def test_the_timing_table_and_plot_are_saved(user, tmp_path):
     user.click_state("Smoker", "yes")
     user.answer_dialogs(pick_file(tmp_path / "a.tex"))
     choose_from_context_menu(panel.grid.viewport(), "Save Table…")
+    user.settle()
     assert (tmp_path / "a.tex").read_text("utf-8").count("\\\\\n") == 3
 
     before = panel.plot.grab().toImage()
     user.answer_dialogs(pick_file(tmp_path / "a.svg"))
     choose_from_context_menu(panel.plot.view.viewport(), "Save Picture…")
-    assert {"VE", "CTP", "Time of each query"} <= set(svg_texts(tmp_path / "a.svg"))
     user.settle()
+    assert {"VE", "CTP", "Time of each query"} <= set(svg_texts(tmp_path / "a.svg"))
     assert panel.plot.grab().toImage() == before
+
+
+def test_a_plot_is_copied_and_saved_light_by_a_worker(user, tmp_path):
+    plot = user.panel("VE against CTP").plot
+    plot.set_theme(DARK)
+    choose_from_context_menu(plot.view.viewport(), "Copy Picture")
+    assert user.shell.computations.lane(COPYING).busy
+    user.settle()
+    plot.set_theme(user.shell.theme)
+    image = QApplication.clipboard().image()
+    assert image.width() == 2000 and image.pixelColor(20, 20).name() == LIGHT.surface
+
+    def choose_dpi(dialog):
+        dialog.setIntValue(192)
+        dialog.accept()
+
+    user.answer_dialogs(pick_file(tmp_path / "a.png"), choose_dpi)
+    choose_from_context_menu(plot.view.viewport(), "Save Picture…")
+    assert user.shell.computations.lane(SAVING_PICTURE).busy
+    user.settle()
+    assert QImage(str(tmp_path / "a.png")).size().toTuple() == (1280, 760)
+
+
+def test_a_cancelled_plot_leaves_no_file(user, tmp_path):
+    user.answer_dialogs(pick_file(tmp_path / "a.pdf"))
+    choose_from_context_menu(user.panel("VE against CTP").plot.view.viewport(), "Save Picture…")
+    user.shell.computations.lane(SAVING_PICTURE).cancel()
+    user.answer_dialogs(pick_file(tmp_path / "b.pdf"))
+    choose_from_context_menu(user.panel("VE against CTP").plot.view.viewport(), "Save Picture…")
+    user.settle()
+    assert [path.name for path in tmp_path.iterdir()] == ["b.pdf"]
+
+
+def test_a_table_is_saved_as_it_was_when_asked_for(user, tmp_path):
+    grid = user.panel("All posteriors").grid
+    grid.horizontalHeader().sectionClicked.emit(2)
+    shown = grid.texts()
+
+    def change_then_pick(dialog):
+        user.shell.do(toggle_observation, "Smoker", "no")
+        user.wait_until(lambda: grid.texts() != shown)
+        pick_file(tmp_path / "a.md")(dialog)
+
+    user.answer_dialogs(change_then_pick)
+    choose_from_context_menu(grid.viewport(), "Save Table…")
+    user.settle()
+    lines = (tmp_path / "a.md").read_text("utf-8").replace("\\", "").splitlines()[2:]
+    assert [[text.strip() for text in line.split("|")[1:-1]] for line in lines] == shown
+
+
+def test_a_table_of_an_unknown_kind_is_refused(user, tmp_path):
+    user.answer_dialogs(pick_file(tmp_path / "a.xls"))
+    choose_from_context_menu(user.panel("Posteriors").grid.viewport(), "Save Table…")
+    user.settle()
+    assert "must end in .csv" in user.message(SAVING_TABLE).text

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtWidgets import QLabel
 
 from bnexplorer import analysis
+from bnexplorer.gui.grid import Grid
 from bnexplorer.gui.page import Page
-from bnexplorer.gui.widgets import Grid
 from bnexplorer.inference.comparison import Comparison
 from bnexplorer.model import Evidence
 from bnexplorer.model.display import format_log10, format_percent

@@ -1,10 +1,10 @@
 """The most probable explanation, listed and drawn on the graph."""
 
 from bnexplorer.analysis import MostProbable, explanation
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.page import Page
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell
 from bnexplorer.model import TooLarge
 from bnexplorer.model.display import format_log10
 from bnexplorer.workspace.live import Question

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.page import Page
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell
 from bnexplorer.model.display import format_percent
 from bnexplorer.workspace.live import Question
 from bnexplorer.workspace.questions import Combination, Combinations, likeliest_combinations

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from bnexplorer.analysis import Entry, Sensitivity, sensitivity
 from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage
 from bnexplorer.gui.features.editing import edit_entry
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.ranking import Bar, Column
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell
 from bnexplorer.model.display import format_percent, format_probability
 from bnexplorer.workspace.live import Question
 from bnexplorer.workspace.sheets import sensitivities
@@ -27,7 +27,7 @@ class WhatIfPage(OutcomePage[Sensitivity]):
         self.controls.addWidget(self.spread)
         self.spread.valueChanged.connect(lambda _: self.reconsider())
         self.grid.picked.connect(lambda entry, _: self._go_to(entry))
-        self.grid.sheet = lambda: sensitivities(self.grid.items)
+        self.grid.tabulate = sensitivities
         self.start(sensitivity)
 
     def ask(self) -> Question | str:

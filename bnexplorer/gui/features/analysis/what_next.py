@@ -4,9 +4,9 @@ import math
 
 from bnexplorer.analysis import Candidate, Outlook, next_observations
 from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.ranking import Bar, Column, Ranking, percent_cell
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell
 from bnexplorer.model import Observed
 from bnexplorer.model.display import format_percent
 from bnexplorer.workspace import commands

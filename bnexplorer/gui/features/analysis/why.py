@@ -2,9 +2,9 @@
 
 from bnexplorer.analysis import Effect, Effects, finding_effects
 from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.ranking import Bar, Column, percent_cell, points_cell
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell
 from bnexplorer.model.display import format_percent
 from bnexplorer.workspace.live import Question
 

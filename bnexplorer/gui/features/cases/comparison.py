@@ -6,10 +6,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox
 
 from bnexplorer.analysis import CaseComparison, Difference, compare_cases
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.page import TRYING, Page
 from bnexplorer.gui.ranking import PERCENT, Bar, Column, percent_cell, points_cell
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell
 from bnexplorer.model import Case
 from bnexplorer.workspace.live import Question
 from bnexplorer.workspace.questions import unanswered

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 from bnexplorer.gui.dock import Dock
 from bnexplorer.gui.features.cases import naming, spreadsheets
 from bnexplorer.gui.features.cases.comparison import ComparisonPage
+from bnexplorer.gui.grid import Cell
 from bnexplorer.gui.page import WIDTH
 from bnexplorer.gui.ranking import Column, Ranking
-from bnexplorer.gui.sharing import passing_menu
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell, column, row
+from bnexplorer.gui.widgets import column, passing_menu, row
 from bnexplorer.model import Case
 from bnexplorer.model.display import plural
 from bnexplorer.workspace import cases, commands

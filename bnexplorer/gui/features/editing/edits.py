@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bnexplorer.gui.long_grid import LONG
 from bnexplorer.gui.shell import Shell
+from bnexplorer.gui.writing import LONG
 from bnexplorer.workspace import structure, tables
 from bnexplorer.workspace.commands import Edit
 from bnexplorer.workspace.state import Change, State
@@ -38,16 +38,15 @@ def edit_rows(shell: Shell, variable: str, command: tables.TableCommand, rows: i
     if rows * len(shell.state.network.states(variable)) <= LONG:
         apply(shell, command, variable)
     else:
-        edit_in_background(shell, tables.table_alone(shell.state, variable), variable, command)
+        edit_in_background(shell, variable, command)
 
 
-def edit_in_background(
-    shell: Shell, start: State, variable: str, command: tables.TableCommand
-) -> None:
+def edit_in_background(shell: Shell, variable: str, command: tables.TableCommand) -> None:
     if shell.computations.lane(EDITING).busy:  # A new job in a lane would end the last.
         text = "Wait for the last edit to be done, or cancel it."
         shell.banner.say("refused", text, error=True)
     else:
+        start = tables.table_alone(shell.state, variable)
         shell.run(
             EDITING,
             tables.table_edit,

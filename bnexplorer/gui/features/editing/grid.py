@@ -14,16 +14,14 @@ from bnexplorer.gui.features.editing.edits import (
     edit_in_background,
     edit_rows,
 )
-from bnexplorer.gui.long_grid import LONG, LongGrid
-from bnexplorer.gui.sharing import passing_menu
+from bnexplorer.gui.grid import Cell, Grid
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.theme import mix
-from bnexplorer.gui.widgets import Cell, Grid
-from bnexplorer.gui.writing import copy_when_ready
+from bnexplorer.gui.widgets import passing_menu
+from bnexplorer.gui.writing import copy_cells
 from bnexplorer.model.display import format_probability
-from bnexplorer.workspace import pasting, tables
+from bnexplorer.workspace import pasting, sheets, tables
 from bnexplorer.workspace.commands import Edit
-from bnexplorer.workspace.lane import Job
 from bnexplorer.workspace.state import State
 
 Key = Qt.Key
@@ -34,7 +32,7 @@ _LONG_PASTE = 10_000
 _DIGITS = 6
 
 
-class TableGrid(ConditionalGrid, LongGrid):
+class TableGrid(ConditionalGrid):
     """A column for each parent, then one for each state, then the row's sum."""
 
     def __init__(self, shell: Shell) -> None:
@@ -44,7 +42,6 @@ class TableGrid(ConditionalGrid, LongGrid):
         self._shape: object = None
         self._labels = self._states = 0
         self._last_typed: tuple[str, int, int] | None = None
-        self._copying: Job | None = None
         self.field = InlineField(shell, self, "Probability")
         self.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
         self.setSelectionMode(Grid.SelectionMode.ContiguousSelection)
@@ -89,8 +86,8 @@ class TableGrid(ConditionalGrid, LongGrid):
             tip += condition(row_given(row))
             return Cell(text, background=faulty if row in drafts else "", tip=tip)
 
-        self.sheet = partial(tables.typed_sheet, tables.table_alone(state, variable), variable)
-        self.fill((*node.parents, *node.states, "Sum"), len(node.table), cell, labels)
+        sheet = partial(tables.typed_sheet, tables.table_alone(state, variable), variable)
+        self.fill((*node.parents, *node.states, "Sum"), len(node.table), cell, labels, sheet)
         if (shape := (variable, node.parents, given, node.states)) != self._shape:
             self._shape = shape
             self.fit_columns(state.network, node, "0.00000000", "Sum")
@@ -108,20 +105,17 @@ class TableGrid(ConditionalGrid, LongGrid):
 
     def paste(self) -> None:
         shell, variable, (rows, columns) = self.shell, self._variable, self._selected()
-        start, column = tables.table_alone(shell.state, variable), self._state_at(columns.start)
-
-        def command(text: str) -> tables.TableCommand:
-            return partial(pasting.paste, text=text, rows=rows, column=column)
-
-        def in_background(text: str) -> None:
-            edit_in_background(shell, start, variable, command(text))
-
-        if self._copying and self._copying.active:  # The clipboard still holds something older.
-            self._copying.result.connect(in_background)
-        elif len(text := QGuiApplication.clipboard().text()) > _LONG_PASTE:
-            in_background(text)
+        column = self._state_at(columns.start)
+        if shell.coming_text:  # The clipboard still holds something older.
+            command = partial(sheets.paste_copy, copy=shell.coming_text, rows=rows, column=column)
+            edit_in_background(shell, variable, command)
+            return
+        text = QGuiApplication.clipboard().text()
+        command = partial(pasting.paste, text=text, rows=rows, column=column)
+        if len(text) > _LONG_PASTE:
+            edit_in_background(shell, variable, command)
         else:
-            edit_rows(shell, variable, command(text), len(rows))
+            edit_rows(shell, variable, command, len(rows))
 
     def complement(self) -> None:
         rows, _ = self._selected()
@@ -148,10 +142,7 @@ class TableGrid(ConditionalGrid, LongGrid):
     def _copy(self, rows: range, columns: range) -> None:
         state = tables.table_alone(self.shell.state, self._variable)
         text = partial(pasting.copy, state, self._variable, rows, columns, _decimal_mark())
-        if len(rows) * len(columns) <= LONG:
-            QGuiApplication.clipboard().setText(text())
-        else:
-            self._copying = copy_when_ready(self.shell, "numbers", text)
+        copy_cells(self.shell, "numbers", text, len(rows) * len(columns))
 
     def _meaning(self, event: QKeyEvent) -> Callable[[], None] | None:
         key, text = event.key(), event.text()

@@ -14,9 +14,8 @@ from bnexplorer.gui.dock import Dock
 from bnexplorer.gui.features.editing.drawing import NEW_NODE_SIZE, Drawing
 from bnexplorer.gui.features.editing.edits import InlineField, apply, rename, rename_state
 from bnexplorer.gui.features.editing.panel import EditorPanel
-from bnexplorer.gui.sharing import passing_menu
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import flat_button, label, menu_text, row
+from bnexplorer.gui.widgets import flat_button, label, menu_text, passing_menu, row
 from bnexplorer.workspace import structure
 from bnexplorer.workspace.state import Change
 

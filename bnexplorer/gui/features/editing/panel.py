@@ -24,8 +24,9 @@ from bnexplorer.gui.features.editing.edits import (
 )
 from bnexplorer.gui.features.editing.grid import TableGrid
 from bnexplorer.gui.features.inspector import table_caption
+from bnexplorer.gui.grid import Cell, Grid
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell, Grid, column, flat_button, label, row, set_role
+from bnexplorer.gui.widgets import column, flat_button, label, row, set_role
 from bnexplorer.model import Node
 from bnexplorer.model.display import plural
 from bnexplorer.workspace import structure, tables

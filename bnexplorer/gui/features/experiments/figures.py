@@ -1,20 +1,20 @@
 """The four figures of a run, on screen and as files."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.experiments import summary
 from bnexplorer.experiments.results import COMPARED, Experiment
-from bnexplorer.gui.export import save_widget
+from bnexplorer.gui.export.widgets import Printout, show_unseen
 from bnexplorer.gui.features.experiments import plots
 from bnexplorer.gui.theme import LIGHT, Theme
 from bnexplorer.gui.widgets import column, label, row
 
-_EXPORT_SIZE = (1100, 440)
-_BITMAP_SCALE = 2
+_EXPORT_SIZE = QSize(1100, 440)
+_DPI = 192
 
 
 @dataclass(frozen=True)
@@ -53,23 +53,21 @@ class Figure(QWidget):
             plot.set_theme(theme)
 
 
-def save_figure(kind: FigureKind, showing: plots.Showing, path: Path) -> None:
-    """Write a figure at a size fit for a page, as PNG, SVG or PDF by the path's suffix."""
+def printout(kind: FigureKind, showing: plots.Showing) -> Printout:
+    """A figure at a size fit for a page. It is sketched as it is saved."""
+    return Printout(partial(_page, kind, showing), LIGHT, _DPI)
+
+
+def _page(kind: FigureKind, showing: plots.Showing, scale: float) -> QWidget:
     figure, caption = Figure(kind), label(summary.caption(showing.results), wrap=True)
+    figure.present(showing)
+    for plot in figure.plots:
+        plot.weight = scale
     caption.setStyleSheet(f"color: {LIGHT.muted}; background: {LIGHT.surface}; padding: 6px 12px")
     page = QWidget()
     page.setLayout(layout := column(figure, caption, spacing=0))
     layout.setStretchFactor(figure, 1)
-    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    page.setFixedSize(*_EXPORT_SIZE)
-    page.show()
-    try:
-        figure.present(showing)
-        for plot in figure.plots:
-            plot.weight = _BITMAP_SCALE if path.suffix.lower() == ".png" else 1
-            plot.set_theme(LIGHT)
-            plot.settle()
-        save_widget(page, path, scale=_BITMAP_SCALE)
-    finally:
-        page.close()
-        page.deleteLater()
+    show_unseen(page, _EXPORT_SIZE)
+    for plot in figure.plots:
+        plot.settle()
+    return page

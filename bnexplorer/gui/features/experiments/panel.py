@@ -27,10 +27,11 @@ from bnexplorer.experiments.table import save_csv
 from bnexplorer.gui.dialogs import ask_where_to_save
 from bnexplorer.gui.export import KINDS
 from bnexplorer.gui.features.experiments import plots
-from bnexplorer.gui.features.experiments.figures import FIGURES, Figure, save_figure
+from bnexplorer.gui.features.experiments.figures import FIGURES, Figure, printout
 from bnexplorer.gui.features.experiments.form import SettingsForm
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import column, label, row
+from bnexplorer.gui.writing import SAVING_PICTURE, SAVING_TABLE, write_in_turn
 from bnexplorer.model import BNExplorerError, Network
 from bnexplorer.workspace.lane import Job
 from bnexplorer.workspace.state import Change
@@ -215,13 +216,24 @@ class ExperimentPanel(QWidget):
 
     def _save_figure(self) -> None:
         if self.results and self._figure:
-            kind = self._figure.kind
-            self._save(KINDS, kind.key, partial(save_figure, kind, self._showing(self.results)))
+            kind, showing = self._figure.kind, self._showing(_so_far(self.results))
+            self._save(SAVING_PICTURE, KINDS, kind.key, printout(kind, showing).save)
 
     def _save_table(self) -> None:
         if self.results:
-            self._save({"CSV table": ".csv"}, "results", partial(save_csv, self.results))
+            write = partial(save_csv, _so_far(self.results))
+            self._save(SAVING_TABLE, {"CSV table": ".csv"}, "results", write)
 
-    def _save(self, kinds: dict[str, str], name: str, write: Callable[[Path], None]) -> None:
+    def _save(
+        self, activity: str, kinds: dict[str, str], name: str, write: Callable[[Path], None]
+    ) -> None:
         if path := ask_where_to_save(self._shell, "Export", kinds, f"-{name}"):
-            self._shell.attempt(partial(write, path), f"Saved {path.name}.")
+            write_in_turn(self._shell, activity, path, partial(write, path))
+
+
+def _so_far(results: Results) -> Results:
+    """A copy that the rest of the run leaves alone."""
+    copy = Results(results.setup)
+    for trial in results.trials:
+        copy.add(trial)
+    return copy

@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from bnexplorer.experiments import summary
 from bnexplorer.experiments.results import COMPARED, Engine, Experiment, Measure, Results
-from bnexplorer.gui.plots import Plot
-from bnexplorer.gui.theme import mix
+from bnexplorer.gui.plots import Bars, Label, Line, Plot, Rule, Scale, Sketch
+from bnexplorer.gui.theme import Theme, mix
 
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p")
 _BINS = 30
@@ -25,8 +24,8 @@ class Showing:
 
 
 class ResultsPlot(Plot):
-    def __init__(self, experiment: Experiment, *labels: str, **options: Any) -> None:
-        super().__init__(*labels, title=experiment.label, **options)
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment.label)
         self.experiment = experiment
         self._showing: Showing | None = None
 
@@ -34,24 +33,23 @@ class ResultsPlot(Plot):
         self._showing = showing
         self.redraw()
 
-    def draw(self) -> None:
+    def draw(self, sketch: Sketch) -> None:
+        sketch.title = self.experiment.label
         if self._showing:
-            self.draw_results(self._showing)
+            self.draw_results(sketch, self._showing)
 
-    def draw_results(self, showing: Showing) -> None:
+    def draw_results(self, sketch: Sketch, showing: Showing) -> None:
         """Add the marks for a run."""
 
-    def colour(self, engine: Engine) -> str:
-        return self.theme.ve if engine is Engine.VE else self.theme.ctp
+
+def _colour(theme: Theme, engine: Engine) -> str:
+    return theme.ve if engine is Engine.VE else theme.ctp
 
 
 class Curves(ResultsPlot):
     """The mean cost against the number of queries: ve5 to ctp20."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment, "Queries", log_y=True)
-
-    def draw_results(self, showing: Showing) -> None:
+    def draw_results(self, sketch: Sketch, showing: Showing) -> None:
         results, measure = showing.results, showing.measure
         settings = results.setup.settings
         curves = {
@@ -65,27 +63,27 @@ class Curves(ResultsPlot):
         }
         for (experiment, engine, n), means in curves.items():
             if experiment is self.experiment and np.greater(means, 0).any():
-                self.line(
-                    settings.queries,
-                    means,
-                    self.colour(engine),
-                    f"{engine.lower()}{n}",
-                    dashed=engine is Engine.CTP,
-                    symbol=_SYMBOLS[settings.observations.index(n)],
+                sketch.add(
+                    Line(
+                        settings.queries,
+                        means,
+                        _colour(sketch.theme, engine),
+                        f"{engine.lower()}{n}",
+                        dashed=engine is Engine.CTP,
+                        symbol=_SYMBOLS[settings.observations.index(n)],
+                    )
                 )
-        self.mark(self.x_axis, settings.queries, list(map(str, settings.queries)))
-        self.y_axis.describe(f"Mean {measure}", summary.FORMATS[measure])
+        sketch.x.mark(settings.queries, list(map(str, settings.queries)))
+        sketch.x.caption = "Queries"
+        sketch.y = Scale(f"Mean {measure}", summary.FORMATS[measure], log=True, grid=True)
         # Both experiments on one scale, so that they can be read side by side.
-        self.span(settings.queries, list(curves.values()))
+        sketch.span(settings.queries, list(curves.values()))
 
 
 class Spread(ResultsPlot):
     """The cost of each set, in one situation."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment, log_y=True, whole_x=True)
-
-    def draw_results(self, showing: Showing) -> None:
+    def draw_results(self, sketch: Sketch, showing: Showing) -> None:
         results, measure = showing.results, showing.measure
         settings = results.setup.settings
         n, m = showing.situation or settings.typical_situation
@@ -98,67 +96,64 @@ class Spread(ResultsPlot):
             ys = costs[self.experiment, engine]
             if (ys > 0).any():
                 xs = np.arange(len(ys)) + 1
-                self.line(xs, ys, self.colour(engine), engine, dashed=engine is Engine.CTP)
-        self.x_axis.describe(f"Set of {summary.describe_situation(n, m)}")
-        self.y_axis.describe(measure.title(), summary.FORMATS[measure])
-        self.span((1, max(2, *map(len, costs.values()))), np.concatenate(list(costs.values())))
+                sketch.add(
+                    Line(xs, ys, _colour(sketch.theme, engine), engine, dashed=engine is Engine.CTP)
+                )
+        sketch.x = Scale(f"Set of {summary.describe_situation(n, m)}", whole=True)
+        sketch.y = Scale(measure.title(), summary.FORMATS[measure], log=True, grid=True)
+        sketch.span((1, max(2, *map(len, costs.values()))), np.concatenate(list(costs.values())))
 
 
 class Distribution(ResultsPlot):
     """How the cost of one query to VE is distributed."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment, "", "Queries", log_x=True, whole_y=True, legend=False)
-
-    def draw_results(self, showing: Showing) -> None:
+    def draw_results(self, sketch: Sketch, showing: Showing) -> None:
         text = summary.FORMATS[showing.measure]
         costs = summary.totals(summary.ve_alone(showing.results), Engine.VE, showing.measure)
         answered, shown = costs[~np.isnan(costs)], costs[costs > 0]
         caption = f"{showing.measure.title()} per query"
         if left_out := len(costs) - len(shown):
             caption += f" (not shown: {left_out:,} that cost nothing or did not fit)"
-        self.x_axis.describe(caption, text)
+        sketch.x, sketch.legend = Scale(caption, text, log=True), False
+        sketch.y = Scale("Queries", whole=True, grid=True)
         if not shown.size:
             return
         counts, edges = np.histogram(np.log10(shown), _BINS)
         width = edges[1] - edges[0]
-        self.bars(10 ** (edges[:-1] + width / 2), counts, self.theme.ve, width=0.9 * width)
+        sketch.add(Bars(10 ** (edges[:-1] + width / 2), counts, sketch.theme.ve, width=0.9 * width))
         mean, top = answered.mean(), 1.2 * counts.max()
-        self.rule(self.theme.text, x=mean)
+        sketch.add(Rule(mean, sketch.theme.text))
         leftwards = math.log10(mean) > edges.mean()
-        self.label(mean, top, f"mean {text(mean)}", self.theme.text, anchor=(int(leftwards), 0))
-        self.span([*10**edges, mean], (0, top), padding=0.01)
+        sketch.add(
+            Label(mean, top, f"mean {text(mean)}", sketch.theme.text, anchor=(int(leftwards), 0))
+        )
+        sketch.span([*10**edges, mean], (0, top), padding=0.01)
 
 
 class Winners(ResultsPlot):
     """The cheaper engine in each situation, and the break-even number of queries."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment, "", "Observations", legend=False)
-        self.y_axis.setGrid(False)
-
-    def draw_results(self, showing: Showing) -> None:
+    def draw_results(self, sketch: Sketch, showing: Showing) -> None:
         results, measure = showing.results, showing.measure
         settings = results.setup.settings
+        sketch.x, sketch.y = Scale(f"Queries (the winner by {measure})"), Scale("Observations")
+        theme, sketch.legend = sketch.theme, False
         columns, rows = len(settings.queries), len(settings.observations)
         for y, n in enumerate(settings.observations):
             for x, m in enumerate(settings.queries):
                 if trials := results.cell(self.experiment, n, m):
                     verdict = summary.verdict(trials, measure)
-                    self._tile(x, y, str(verdict), self._shade(verdict))
+                    sketch.add(Bars([x], [0.95], _shade(theme, verdict), 0.96, base=y - 0.475))
+                    sketch.add(Label(x, y, str(verdict), theme.text))
             queries = summary.describe_break_even(results, self.experiment, n, measure)
-            self.label(columns, y, queries, self.theme.text)
-        self.mark(self.x_axis, range(columns + 1), [*map(str, settings.queries), "break-even"])
-        self.mark(self.y_axis, range(rows), list(map(str, settings.observations)))
-        self.x_axis.describe(f"Queries (the winner by {measure})")
-        self.span((-0.5, columns + 0.5), (-0.5, rows - 0.5), padding=0.005)
+            sketch.add(Label(columns, y, queries, theme.text))
+        sketch.x.mark(range(columns + 1), [*map(str, settings.queries), "break-even"])
+        sketch.y.mark(range(rows), list(map(str, settings.observations)))
+        sketch.span((-0.5, columns + 0.5), (-0.5, rows - 0.5), padding=0.005)
 
-    def _tile(self, x: int, y: int, text: str, colour: str) -> None:
-        self.bars([x], [0.95], colour, width=0.96, base=y - 0.475)
-        self.label(x, y, text, self.theme.text)
 
-    def _shade(self, verdict: summary.Verdict) -> str:
-        if verdict.winner is None:
-            return self.theme.window
-        depth = math.log(min(verdict.factor or math.inf, _DEEPEST_FACTOR), _DEEPEST_FACTOR)
-        return mix(self.theme.surface, self.colour(verdict.winner), 0.14 + 0.36 * depth)
+def _shade(theme: Theme, verdict: summary.Verdict) -> str:
+    if verdict.winner is None:
+        return theme.window
+    depth = math.log(min(verdict.factor or math.inf, _DEEPEST_FACTOR), _DEEPEST_FACTOR)
+    return mix(theme.surface, _colour(theme, verdict.winner), 0.14 + 0.36 * depth)

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QSizePolicy, QWi
 
 from bnexplorer.gui.features.orderings.form import SearchForm
 from bnexplorer.gui.features.orderings.plots import CostPlot, OutcomePlot
+from bnexplorer.gui.grid import Cell, Grid
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell, Grid, column, label, row
+from bnexplorer.gui.widgets import column, label, row
 from bnexplorer.workspace.search import words
 from bnexplorer.workspace.search.background import MOST_SECONDS
 from bnexplorer.workspace.search.course import Ending, Tree

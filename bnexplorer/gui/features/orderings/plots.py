@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from bnexplorer.gui.plots import Plot
+from bnexplorer.gui.plots import Bars, Label, Line, Plot, Rule, Scale, Sketch
 from bnexplorer.gui.theme import mix
 from bnexplorer.inference.ordering_search import Measure
 from bnexplorer.model.display import format_count, format_seconds
@@ -20,36 +20,36 @@ class CostPlot(Plot):
 
     def __init__(self) -> None:
         self.course: Course | None = None
-        super().__init__(
-            "Orderings tried",
-            log_x=True,
-            x_format=format_count,
-            y_format=lambda seconds: format_seconds(seconds) if seconds else "0",
-        )
-        self.setAccessibleName("Cost of the search")
+        super().__init__("Cost of the search")
         self.setToolTip("Search time, the predicted time of all the queries, and their sum")
 
-    def draw(self) -> None:
+    def draw(self, sketch: Sketch) -> None:
+        sketch.x = Scale("Orderings tried", format_count, log=True)
+        sketch.y.text = _seconds_or_zero
         if not self.course:
             return
-        points, stop, theme = self.course.points, self.course.rule_stop, self.theme
+        points, stop, theme = self.course.points, self.course.rule_stop, sketch.theme
         numbers, lone = [point.number for point in points], len(points) == 1
         search = [point.seconds for point in points]
         compute = [point.compute_seconds for point in points]
         total = [point.verdict.cost for point in points]
         # The sum's dip shows best on a linear axis, for as long as it stays in sight.
-        log = self.y_axis.log = max(total) > _LINEAR_RANGE * min(total)
-        self.line(numbers, search, theme.muted, "Search", dashed=True, marks=lone)
-        self.line(numbers, compute, theme.observed, "Compute", marks=lone)
-        self.line(numbers, total, theme.accent, "Sum", marks=lone)
+        log = sketch.y.log = max(total) > _LINEAR_RANGE * min(total)
+        sketch.add(Line(numbers, search, theme.muted, "Search", dashed=True, marks=lone))
+        sketch.add(Line(numbers, compute, theme.observed, "Compute", marks=lone))
+        sketch.add(Line(numbers, total, theme.accent, "Sum", marks=lone))
         top = max(total) * ((max(total) / search[0]) ** 0.12 if log else 1.15)
         right = max(numbers[-1], 10)
         if stop:
-            self.rule(theme.text, x=stop.number)
-            self.line([stop.number], [stop.verdict.cost], theme.accent, joined=False)
+            sketch.add(Rule(stop.number, theme.text))
+            sketch.add(Line([stop.number], [stop.verdict.cost], theme.accent, joined=False))
             anchor = (1 if stop.number**2 > right else 0, 0.3)
-            self.label(stop.number, top, "rule stops", theme.text, anchor)
-        self.span([1, right], [min(search[0], compute[-1]) if log else 0, top])
+            sketch.add(Label(stop.number, top, "rule stops", theme.text, anchor))
+        sketch.span([1, right], [min(search[0], compute[-1]) if log else 0, top])
+
+
+def _seconds_or_zero(seconds: float) -> str:
+    return format_seconds(seconds) if seconds else "0"
 
 
 class OutcomePlot(Plot):
@@ -57,16 +57,15 @@ class OutcomePlot(Plot):
 
     def __init__(self) -> None:
         self.course: Course | None = None
-        super().__init__(y_label="Orderings", whole_x=True, whole_y=True, legend=False)
-        self.y_axis.describe("Orderings", format_count)
-        self.setAccessibleName("Outcomes of the search")
+        super().__init__("Outcomes of the search")
 
-    def draw(self) -> None:
+    def draw(self, sketch: Sketch) -> None:
+        sketch.legend, sketch.y = False, Scale("Orderings", format_count, whole=True, grid=True)
         if not self.course:
             return
         by_width = self.course.settings.measure is Measure.WIDTH
-        self.x_axis.log = not by_width
-        self.x_axis.describe("Width" if by_width else "Operations", format_count)
+        caption = "Width" if by_width else "Operations"
+        sketch.x = Scale(caption, format_count, log=not by_width, whole=True)
         outcomes = [(min(step, _LAST_STEP), n) for step, n in self.course.outcomes.items()]
         lowest, highest = min(outcomes)[0], max(outcomes)[0]
         stride = 1 + (highest - lowest) // _MOST_BARS
@@ -80,10 +79,11 @@ class OutcomePlot(Plot):
         steps = sorted(counts)
         width = 0.85 * stride * (1 if by_width else math.log10(STEP_RATIO))
         xs, heights = list(map(value, steps)), [counts[step] for step in steps]
-        self.bars(xs, heights, mix(self.theme.surface, self.theme.muted, 0.5), width=width)
-        self.bars(xs[:1], heights[:1], self.theme.accent, width=width)
-        self.x_axis.setTicks(None)
+        sketch.add(
+            Bars(xs, heights, mix(sketch.theme.surface, sketch.theme.muted, 0.5), width=width)
+        )
+        sketch.add(Bars(xs[:1], heights[:1], sketch.theme.accent, width=width))
         if by_width and highest - lowest <= _FEWEST_STEPS:
-            self.mark(self.x_axis, xs, list(map(format_count, xs)))
+            sketch.x.mark(xs, list(map(format_count, xs)))
         ends = steps[0] - stride, max(steps[-1] + stride, steps[0] + _FEWEST_STEPS)
-        self.span(list(map(value, ends)), [0, 1.05 * max(heights)], padding=0.01)
+        sketch.span(list(map(value, ends)), [0, 1.05 * max(heights)], padding=0.01)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.formats.sheets import Sheet
-from bnexplorer.gui.widgets import Cell, Grid, column, flat_button, label, row
+from bnexplorer.gui.grid import Cell, Grid
+from bnexplorer.gui.widgets import column, flat_button, label, row
 from bnexplorer.model.display import format_count
 from bnexplorer.teaching.frames import Listing
 from bnexplorer.teaching.tables import Page
@@ -90,13 +91,13 @@ class TablesColumn(QWidget):
     def _show(self, listing: Listing) -> None:
         """Names are never cut: they go on two lines, and failing that the table scrolls."""
         grid, header = self.grid, self.grid.horizontalHeader()
-        grid.sheet = partial(Sheet, listing.headers, listing.rows, listing.text_columns)
         header.setStretchLastSection(False)
         for headers in (listing.headers, tuple(map(_on_two_lines, listing.headers))):
             _fill(grid, shown := listing._replace(headers=headers))
             grid.set_widths(*self._widest(shown))
             if header.length() <= self.width() - _EDGES:
                 break
+        grid.sheet = partial(Sheet, listing.headers, listing.rows, listing.text_columns)
         header.setStretchLastSection(True)
         grid.horizontalScrollBar().setValue(grid.horizontalScrollBar().maximum())
 

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from bnexplorer.formats.sheets import Sheet
 from bnexplorer.gui.features.timing import summary
-from bnexplorer.gui.plots import Plot
+from bnexplorer.gui.grid import Cell, Grid
+from bnexplorer.gui.plots import Line, Plot, Scale, Sketch
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import Cell, Grid, column, label, row, set_role
+from bnexplorer.gui.widgets import column, label, row, set_role
 from bnexplorer.inference.comparison import Lap, Race
 from bnexplorer.model import ImpossibleEvidence, TooLarge
 from bnexplorer.model.display import format_seconds
@@ -28,8 +29,7 @@ class HistoryPlot(Plot):
         self.times: deque[tuple[float, float]] = deque(maxlen=HISTORY)
         """VE's and CTP's for each race: NaN for an engine that did not fit."""
         self.count = 0
-        super().__init__(log_y=True, whole_x=True, y_format=format_seconds, legend=False)
-        self.setAccessibleName("Time of each query")
+        super().__init__("Time of each query")
         self.setToolTip("The time of each query so far: VE as squares, CTP as circles")
 
     def add(self, race: Race) -> None:
@@ -42,18 +42,23 @@ class HistoryPlot(Plot):
         self.count = 0
         self.redraw()
 
-    def draw(self) -> None:
+    def draw(self, sketch: Sketch) -> None:
         queries = range(self.count - len(self.times) + 1, self.count + 1)
+        sketch.legend, sketch.x.whole = False, True
+        sketch.y = Scale(text=format_seconds, log=True, grid=True)
         known: list[float] = []
         for times, colour, name, symbol in (
-            ([ve for ve, _ in self.times], self.theme.ve, "VE", "s"),
-            ([ctp for _, ctp in self.times], self.theme.ctp, "CTP", "o"),
+            ([ve for ve, _ in self.times], sketch.theme.ve, "VE", "s"),
+            ([ctp for _, ctp in self.times], sketch.theme.ctp, "CTP", "o"),
         ):
-            if timed := [math.log10(time) for time in times if time > 0]:
-                self.line(queries, times, colour, name, symbol=symbol)
+            if timed := [time for time in times if time > 0]:
+                sketch.add(Line(queries, times, colour, name, symbol=symbol))
                 known += timed
-        self.item.setXRange(queries.start - 0.3, max(self.count, 6) + 0.3, padding=0)
-        self.item.setYRange(min(known, default=-4) - 0.3, max(known, default=-3) + 0.3, padding=0)
+        sketch.span(
+            (queries.start - 0.3, max(self.count, 6) + 0.3),
+            (min(known, default=1e-4) / 2, max(known, default=1e-3) * 2),
+            padding=0,
+        )
 
 
 def _seconds(lap: Lap | TooLarge) -> float:
@@ -117,12 +122,9 @@ class TimingPanel(QWidget):
         ]
         shown = len(rows) if race or self._race.pending else 0
         headers = ("", *summary.MEASURES)
-        if race:
-            self.grid.sheet = partial(sheets.timings, race)
-        else:
-            self.grid.sheet = partial(Sheet, headers, [])
+        sheet = partial(sheets.timings, race) if race else partial(Sheet, headers, [])
         self.grid.placeholder = self._why_empty()
-        self.grid.fill(headers, shown, lambda r, c: rows[r][c], text_columns=len(headers))
+        self.grid.fill(headers, shown, lambda r, c: rows[r][c], len(headers), sheet)
         self.grid.set_widths(*_WIDEST, None)
         self.plot.setVisible(any(map(_timed, self.plot.times)) or self._race.pending)
         self.verdict.setText(summary.verdict(race) if race else "")

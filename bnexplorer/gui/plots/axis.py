@@ -1,7 +1,8 @@
 """A plot's axis, with ticks at round values."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from html import escape
 
 import numpy as np
@@ -37,37 +38,58 @@ def round_exponents(low: float, high: float, most: int) -> list[float]:
     return round_values(low, high, most, least_step=1)
 
 
-class Axis(pg.AxisItem):  # type: ignore[misc]
-    """One level of ticks at round values, labelled in real units even when logarithmic."""
+@dataclass
+class Scale:
+    """How an axis reads. A worker is sent its `text`, which therefore cannot be a lambda."""
 
-    def __init__(self, side: str, label: str, text: Format, log: bool, whole: bool) -> None:
-        self.caption, self.text, self.log, self.whole = label, text, log, whole
-        super().__init__(side)
-        self.enableAutoSIPrefix(False)
-        self.setStyle(tickLength=0, tickTextOffset=6, tickAlpha=255, hideOverlappingLabels=False)
+    caption: str = ""
+    text: Format = "{:g}".format
+    log: bool = False
+    whole: bool = False
+    grid: bool = False
+    ticks: list[tuple[float, str]] | None = None
+    ends: tuple[float, float] | None = None
+    padding: float = 0
 
     def place(self, values: ArrayLike) -> Table:
         """Where values lie along the axis. What a logarithm cannot show becomes a gap."""
         places = np.asarray(values, dtype=np.float64)
         return np.log10(np.where(places > 0, places, np.nan)) if self.log else places
 
+    def mark(self, values: Sequence[float], texts: Sequence[str]) -> None:
+        """Put ticks at these values alone."""
+        self.ticks = list(zip(self.place(values).tolist(), texts, strict=True))
+
+    def span(self, values: ArrayLike, padding: float) -> None:
+        places = self.place(values)
+        if (finite := places[np.isfinite(places)]).size:
+            self.ends, self.padding = (finite.min(), finite.max()), padding
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """One level of ticks at round values, labelled in real units even when logarithmic."""
+
+    def __init__(self, side: str) -> None:
+        self._scale = Scale()
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=0, tickTextOffset=6, tickAlpha=255, hideOverlappingLabels=False)
+
     def tickValues(self, low: float, high: float, pixels: float) -> Ticks:
         low, high = sorted((low, high))
         most = max(3, int(pixels / _PIXELS_PER_TICK[self.orientation]))
-        if self.log:
+        if self._scale.log:
             return [(1, round_exponents(low, high, most))]
-        return [(1, round_values(low, high, most, least_step=int(self.whole)))]
+        return [(1, round_values(low, high, most, least_step=int(self._scale.whole)))]
 
     def tickStrings(self, places: list[float], scale: float, spacing: float) -> list[str]:
-        return [self.text(10**place if self.log else place) for place in places]
+        return [self._scale.text(10**place if self._scale.log else place) for place in places]
 
-    def describe(self, caption: str, text: Format | None = None) -> None:
-        """Change the caption, and with `text` how the values read."""
-        self.caption, self.text = caption, text or self.text
-        self.setLabel(escape(caption), **self.labelStyle)
-
-    def set_theme(self, theme: Theme, weight: float = 1) -> None:
+    def present(self, scale: Scale, theme: Theme, weight: float) -> None:
+        self._scale = scale
+        self.setGrid(255 if scale.grid else False)
+        self.setTicks([scale.ticks] if scale.ticks else None)
         self.setPen(theme.border, width=weight)
         self.setTickPen(mix(theme.surface, theme.border, 0.55), width=weight)
         self.setTextPen(theme.muted)
-        self.setLabel(escape(self.caption), color=theme.muted)
+        self.setLabel(escape(scale.caption), color=theme.muted)
