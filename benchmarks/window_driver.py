@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from bnexplorer.gui.app import build_shell, report_failure
 from bnexplorer.gui.canvas import View
@@ -149,6 +150,14 @@ class Driver:
             QTest.keyClicks(field, letter)
             QApplication.processEvents()
         QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose(self, widget: QWidget, text: str) -> None:
+        """An entry of a widget's context menu."""
+        point, reason = widget.rect().center(), QContextMenuEvent.Reason.Mouse
+        QApplication.sendEvent(widget, QContextMenuEvent(reason, point, widget.mapToGlobal(point)))
+        menu = QApplication.activePopupWidget()
+        [action] = [action for action in menu.actions() if action.text() == text]
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
 
     def _trigger(self, name: str) -> None:
         if not (action := self.shell.actions[name]).isEnabled():

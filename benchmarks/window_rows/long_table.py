@@ -1,4 +1,4 @@
-"""The editor on a table of 100,000 rows. It replaces the network, so it comes last."""
+"""Editing and copying a table of 100,000 rows. It replaces the network, so it comes last."""
 
 from functools import partial
 
@@ -38,3 +38,15 @@ def add_rows(driver: Driver) -> None:
         if driver.wants(name := f"{ROWS:,} rows: {verb}"):
             driver.settle(open_table)
             driver.row(name, act, before=partial(press, *earlier))
+
+    inspector = shell.docks["Inspector"]
+
+    def inspect() -> None:
+        shell.workspace.open(state, "A long table")
+        shell.workspace.select(["child"])
+        inspector.reveal()
+
+    def copy() -> None:
+        QTest.keyClick(inspector.reveal().grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+
+    driver.row(f"{ROWS:,} rows: copy from the Inspector", copy, before=inspect)

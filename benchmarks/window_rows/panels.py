@@ -94,4 +94,11 @@ def _runs(driver: Driver) -> None:
         orderings.reveal().form.seed.stepUp()
 
     driver.row("a small experiment", run, before=set_up, after=experiments.close)
+    driver.row(
+        "save an experiment's figure",
+        lambda: experiments.reveal().save_figure.trigger(),
+        before=lambda: (set_up(), run()),
+        after=experiments.close,
+        file="figure.png",
+    )
     driver.row("an ordering search", search, before=orderings.reveal, after=orderings.close)

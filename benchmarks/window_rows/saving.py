@@ -1,9 +1,9 @@
-"""What leaves the window: the work, pictures, a table and a report."""
+"""What leaves the window: the work, pictures, charts, a table and a report."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
-from window_driver import Driver
+from window_driver import Act, Driver
 
 from bnexplorer.gui.features.saving import save_as
 
@@ -26,7 +26,17 @@ def add_rows(driver: Driver) -> None:
     driver.row("save a picture of the window", action("Save Window Picture"), file="window.png")
     driver.row("write a report", action("Write Report"), reply=press_save, file="report.html")
 
-    dock = shell.docks["All posteriors"]
+    timing, dock = shell.docks["VE against CTP"], shell.docks["All posteriors"]
+
+    def from_plot(entry: str) -> Act:
+        return lambda: driver.choose(timing.reveal().plot, entry)
+
+    def save_chart() -> None:
+        driver.choose(dock.reveal().grid.viewport(), "Save Chart…")
+
+    driver.row("save a plot", from_plot("Save Picture…"), before=timing.reveal, file="plot.png")
+    driver.row("copy a plot", from_plot("Copy Picture"), before=timing.reveal)
+    driver.row("save a chart", save_chart, before=dock.reveal, after=dock.close, file="chart.png")
 
     def copy() -> None:
         QTest.keyClick(dock.reveal().grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
