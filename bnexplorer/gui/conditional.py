@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from bnexplorer.gui.grid import Grid, Index
@@ -69,7 +69,8 @@ class ConditionalGrid(Grid):
         parents.setAccessibleName("States of the parents")
         parents.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         parents.setAutoScroll(False)
-        parents.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        parents.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        parents.customContextMenuRequested.connect(self._open_menu)
         parents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         parents.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         parents.setStyleSheet("QTableView::item, QHeaderView::section { padding-right: 0; }")
@@ -136,6 +137,11 @@ class ConditionalGrid(Grid):
         self.steps.setGeometry(header.geometry())
         self.steps.setVisible(bool(self.steps.names and self.model().rowCount()))
         self.steps.raise_()
+
+    def _open_menu(self, point: QPoint) -> None:
+        """Qt does not pass a right click on from one view to another."""
+        on_screen = self.parents.viewport().mapToGlobal(point)
+        self.contextMenuEvent(QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, on_screen))
 
     def _parents_width(self) -> int:
         return sum(map(self.columnWidth, range(self._frozen)))

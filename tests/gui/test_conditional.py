@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from bnexplorer.model import Network, Node
+from tests.gui.user import choose_from_context_menu
 
 STATES = ("NO", "SUBACUTE")
 
@@ -38,3 +40,9 @@ def test_other_parents_have_whole_columns_which_scroll_if_they_are_many(user, co
     assert all(fits(grid, "SUBACUTE", grid.columnWidth(at) - 12) for at in range(count))
     number = grid.visualRect(grid.model().index(0, count))
     assert grid.viewport().rect().contains(number)
+
+
+def test_the_parents_columns_offer_the_tables_menu(user):
+    grid = inspect(user, ["p"])
+    choose_from_context_menu(grid.parents.viewport(), "Copy Table As", "CSV")
+    assert QApplication.clipboard().text().split() == ["p,a,b", "NO,0.5,0.5", "SUBACUTE,0.5,0.5"]
