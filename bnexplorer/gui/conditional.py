@@ -4,7 +4,13 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from bnexplorer.gui.grid import Grid, Index
 from bnexplorer.model import Network, Node
@@ -88,6 +94,7 @@ class ConditionalGrid(Grid):
             lambda *_: parents.horizontalScrollBar().setMaximum(0)
         )
         parents.hide()
+        self.setItemDelegate(_WholeNumbers(self))
         self.steps = Steps(self)
 
     def fit_columns(self, network: Network, node: Node, number: str, *extra: str) -> None:
@@ -115,6 +122,19 @@ class ConditionalGrid(Grid):
             covered = self._parents_width() - self.columnViewportPosition(index.column())
             bar = self.horizontalScrollBar()
             bar.setValue(bar.value() - max(covered, 0))
+
+    def number_room(self, index: Index) -> QRect | None:
+        """What is in view of a number's cell, if that is not all of it."""
+        cell = self.visualRect(index)
+        seen = QRect(cell)
+        seen.setLeft(max(cell.left(), self._parents_width()))
+        seen.setRight(min(cell.right(), self.viewport().width() - 1))
+        return seen if index.column() >= len(self._names) and seen.width() < cell.width() else None
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if dx:
+            self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -174,3 +194,18 @@ class ConditionalGrid(Grid):
             header.setStyleSheet(f"QHeaderView::section {{ {above} }}" if names else "")
         self.updateGeometries()
         self.steps.update()
+
+
+class _WholeNumbers(QStyledItemDelegate):
+    """Cut off by the edge of the view, 0.8 would read as 0. So a number shows whole, or as dots."""
+
+    def __init__(self, grid: ConditionalGrid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if (room := self._grid.number_room(index)) is not None:
+            option.rect = room
+            if option.fontMetrics.horizontalAdvance(option.text) > room.width() - _PADDING / 2:
+                option.text = "…"

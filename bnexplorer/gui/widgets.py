@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from PySide6.QtCore import (
-    Qt,
-)
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -26,6 +25,27 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     if wrap:
         widget.setMinimumWidth(60)  # Or one long name would widen the whole panel.
     return widget
+
+
+class OneLine(QLabel):
+    """A muted note that ends in dots where there is no room, and is whole in its tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().placeholderText().color())
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def flat_button(text: str, tip: str, on_click: Callable[[], object]) -> QToolButton:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QStyleOptionViewItem
 
 from bnexplorer.model import Network, Node
 from tests.gui.user import choose_from_context_menu
@@ -46,3 +46,24 @@ def test_the_parents_columns_offer_the_tables_menu(user):
     grid = inspect(user, ["p"])
     choose_from_context_menu(grid.parents.viewport(), "Copy Table As", "CSV")
     assert QApplication.clipboard().text().split() == ["p,a,b", "NO,0.5,0.5", "SUBACUTE,0.5,0.5"]
+
+
+def test_a_number_at_the_edge_of_the_view_is_whole_or_is_dots(user):
+    states = [f"state {at}" for at in range(8)]
+    parent = Node("p", STATES, [], [0.5, 0.5])
+    user.open(Network([parent, Node("child", states, ["p"], np.full((2, 8), 0.125))]))
+    user.shell.workspace.select(["child"])
+    user.settle()
+    grid, texts = user.panel("Inspector").grid, set()
+    in_view = grid.viewport().rect().adjusted(grid.parents.width(), 0, 0, 0)
+    for offset in range(0, 120, 4):
+        grid.horizontalScrollBar().setValue(offset)
+        for column in range(1, 9):
+            option, index = QStyleOptionViewItem(), grid.model().index(0, column)
+            option.rect = grid.visualRect(index)
+            if option.rect.intersects(in_view):
+                grid.itemDelegate().initStyleOption(option, index)
+                texts.add(option.text)
+                assert in_view.contains(option.rect)
+                assert option.text == "…" or fits(grid, option.text, option.rect.width())
+    assert texts == {"0.125", "…"}

@@ -58,4 +58,5 @@ def _specks(boxes: Boxes, zoom: float) -> NDArray[np.float64]:
     counts = [math.ceil(side * zoom - 0.5) or 1 for side in _USUAL_BOX]
     shares = (np.indices(counts).reshape(2, -1, 1) + 0.5) / np.reshape(counts, (2, 1, 1))
     low, high = boxes.T[:2, None], boxes.T[2:, None]
-    return np.reshape(low + shares * (high - low), (2, -1))
+    # Qt reads the arrays' memory as it lies.
+    return np.ascontiguousarray(low + shares * (high - low)).reshape(2, -1)

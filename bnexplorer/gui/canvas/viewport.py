@@ -163,9 +163,8 @@ class Viewport(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.fitted:
             self.fit()
-        elif event.oldSize().isValid():
-            growth = event.size() - event.oldSize()
-            self.pan(QPointF(growth.width(), growth.height()) / 2)
+        else:
+            self.look_at(self.looking_at)
 
     def event(self, event: QEvent) -> bool:
         # A finger or a pen presses without having entered.

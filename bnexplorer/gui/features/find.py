@@ -87,7 +87,8 @@ class FindBox(QLineEdit):
         self._shell.ask_about(variable)
         # During a walk the player stands in for the canvas, and needs the arrow keys back.
         before, canvas = self._focused_before, self._shell.canvas
-        (before if before and not canvas.isVisible() and isValid(before) else canvas).setFocus()
+        walking = not canvas.isVisible()
+        (before if before and walking and isValid(before) else canvas.panes[canvas.view]).setFocus()
 
 
 def install(shell: Shell) -> None:

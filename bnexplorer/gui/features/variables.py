@@ -45,7 +45,8 @@ class VariablesPanel(QWidget):
             self.filter.clear()
             self.grid.scrollToTop()
         if change.touches("network") and len(change.after.network.nodes) > _QUICK_TO_SORT:
-            self._names = [] if change.touches("structure") else self._names
+            left = change.after.network.__contains__
+            self._names = [] if change.opened else list(filter(left, self._names))
             self._fill()
             self._shell.loop.post(self._list, _A_FRAME)
         elif change.touches("network"):

@@ -105,3 +105,16 @@ def test_a_long_arc_lies_in_the_same_place_whether_or_not_its_ends_are_in_view(q
     passing, whole = middle(QRectF(3000, 4500, 300, 60)), middle(scene.bounds())
     assert whole.min() < 200
     assert np.corrcoef(passing, whole)[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("zoom", [0.002, 0.01, 0.03])
+def test_from_very_far_each_box_is_a_speck_in_its_own_place(qtbot, zoom):
+    scene = two_ranks(qtbot, 1)[1].scene
+    image = QImage(600, 300, QImage.Format.Format_Grayscale8)
+    image.fill(255)
+    with QPainter(image) as painter:
+        painter.setTransform(QTransform(zoom, 0, 0, zoom, 10, 10))
+        scene.paint_blocks(Ink(painter, LIGHT, zoom))
+    ys, xs = np.nonzero(np.array(image.constBits()).reshape(300, 600) < 255)
+    assert np.minimum(abs(ys - 10), abs(ys - 10 - 9000 * zoom)).max() <= 2
+    assert np.ptp(ys) > 8000 * zoom and np.ptp(xs) > 15000 * zoom

@@ -273,3 +273,18 @@ def test_on_a_large_network_the_scene_follows_an_edit_a_moment_later(editor, qtb
     assert pane(editor).scene.names[-2:] == ["First", "Second"]
     qtbot.waitUntil(lambda: "Second" in pane(editor).scene.display.posteriors)
     assert not isinstance(QApplication.focusWidget(), InlineField)
+
+
+def test_a_mistyped_parent_can_be_corrected(editor):
+    def answer(text, expected):
+        def reply(dialog):
+            assert expected in dialog.labelText()
+            dialog.setTextValue(text)
+            dialog.accept()
+
+        return reply
+
+    editor.shell.workspace.select(["Tuberculosis"])
+    editor.answer_dialogs(answer("Smokre", "for Tuberculosis"), answer("Smoker", "'Smoker'"))
+    editor.choose("Add a Parent")
+    assert "Smoker" in editor.state.network.node("Tuberculosis").parents

@@ -219,3 +219,21 @@ def test_the_variables_names_have_the_room_that_roles_do_not_need(user):
     user.open(user.state.network)
     assert not any(role for _, role in grid.texts())
     assert grid.columnWidth(0) > beside_roles + 30
+
+
+def test_the_graphs_keys_work_on_a_variable_that_was_just_found(user):
+    user.press("Ctrl+F")
+    user.type("smoker")
+    user.press("Return")
+    user.press("2")
+    assert user.state.evidence.observed["Smoker"] == "no"
+
+
+def test_a_walk_leaves_the_graph_where_it_was_and_its_panels_alone(user):
+    pane = user.shell.canvas.panes[user.shell.canvas.view]
+    pane.zoom_by(3)
+    before = pane.to_widget()
+    user.press("F9")
+    assert not user.shell.actions["Reset Panels"].isEnabled()
+    user.press("Esc")
+    assert pane.to_widget() == before and user.shell.actions["Reset Panels"].isEnabled()

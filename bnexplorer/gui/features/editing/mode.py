@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QStringListModel
-from PySide6.QtWidgets import QComboBox, QFrame, QInputDialog, QLineEdit, QToolButton
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QStringListModel, Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QInputDialog, QLabel, QLineEdit, QToolButton
 
 from bnexplorer.graphs.footprint import HEADER
 from bnexplorer.gui.canvas import View
@@ -16,6 +16,7 @@ from bnexplorer.gui.features.editing.edits import InlineField, apply, rename, re
 from bnexplorer.gui.features.editing.panel import EditorPanel
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import flat_button, label, menu_text, passing_menu, row
+from bnexplorer.model import UnknownName
 from bnexplorer.workspace import structure
 from bnexplorer.workspace.state import Change
 
@@ -180,7 +181,7 @@ class EditMode:
         taken = {child, *network.node(child).parents}
         dialog = QInputDialog(self._shell.window)
         dialog.setWindowTitle("Add a Parent")
-        dialog.setLabelText("The new parent:")
+        dialog.setLabelText(f"A new parent for {child}:")
         names = sorted([v for v in network.variables if v not in taken], key=str.casefold)
         dialog.setComboBoxItems(names[:1])
         dialog.setComboBoxEditable(True)
@@ -190,8 +191,15 @@ class EditMode:
         dialog.resize(_DIALOG_WIDTH, 0)
         for field in dialog.findChildren(QLineEdit):
             field.returnPressed.connect(dialog.accept)  # Or Enter would only complete the name.
-        if dialog.exec():
-            self._add_arc(dialog.textValue(), child)
+        for text in dialog.findChildren(QLabel):
+            text.setTextFormat(Qt.TextFormat.PlainText)
+            text.setWordWrap(True)
+        while dialog.exec():
+            if dialog.textValue() in network:
+                self._add_arc(dialog.textValue(), child)
+                break
+            problem = f"There is no variable {dialog.textValue()!r}"
+            dialog.setLabelText(str(UnknownName.among(problem, dialog.textValue(), names)))
         dialog.deleteLater()
 
     def _rename(self, variable: str) -> None:

@@ -23,6 +23,7 @@ class Panels:
         if not self._askers:
             self._arrangement = self._shell.window.saveState()
         self._askers ^= {asker}
+        self._shell.actions["Reset Panels"].setEnabled(not self._askers)
         if away:
             for dock in self._shell.docks.values():
                 dock.hide()

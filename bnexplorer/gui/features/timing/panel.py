@@ -12,7 +12,7 @@ from bnexplorer.gui.features.timing import summary
 from bnexplorer.gui.grid import Cell, Grid
 from bnexplorer.gui.plots import Line, Plot, Scale, Sketch
 from bnexplorer.gui.shell import Shell
-from bnexplorer.gui.widgets import column, label, row, set_role
+from bnexplorer.gui.widgets import OneLine, column, label, row, set_role
 from bnexplorer.inference.comparison import Lap, Race
 from bnexplorer.model import ImpossibleEvidence, TooLarge
 from bnexplorer.model.display import format_seconds
@@ -77,8 +77,7 @@ class TimingPanel(QWidget):
         self._crowded = False
         self._plotted: Race | None = None
         self.verdict = label(role="heading")
-        self.compilation = label(role="muted", wrap=True)
-        self.orderings = label(role="muted", wrap=True)
+        self.compilation, self.orderings = OneLine(), OneLine()
         self.orderings.setContentsMargins(4, 0, 0, 0)
         self.grid = Grid("VE against CTP")
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
