@@ -208,4 +208,4 @@ class _WholeNumbers(QStyledItemDelegate):
         if (room := self._grid.number_room(index)) is not None:
             option.rect = room
             if option.fontMetrics.horizontalAdvance(option.text) > room.width() - _PADDING / 2:
-                option.text = "…"
+                option.text = "…" if room.width() > 2 * _PADDING else ""

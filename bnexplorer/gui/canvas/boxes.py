@@ -40,7 +40,7 @@ def paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
 
     look = tone(ink.theme, role)
     if ink.zoom < _SPECK_ZOOM and role >= Role.KEPT:
-        colour = mix(ink.theme.canvas, look.outline, 0.5) if role.pruned else look.bar
+        colour = mix(ink.theme.canvas, look.outline, 0.8) if role.pruned else look.bar
         ink.use(None, colour).drawPointsNp(*_specks(boxes, ink.zoom))
     elif role.pruned:
         outline = mix(ink.theme.canvas, look.outline, min(0.7 * ink.fineness, 1))

@@ -50,7 +50,7 @@ class Minimap(QWidget):
         with QPainter(self) as painter:
             ink = Ink(painter, theme)
             ink.box(frame, theme.surface, theme.edge)
-            painter.setOpacity(0.55)
+            painter.setOpacity(0.8)
             painter.drawPixmap(0, 0, self._picture)
             painter.setOpacity(1)
             seen = self._transform.mapRect(self._viewport.visible_area())
