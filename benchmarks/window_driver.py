@@ -64,7 +64,12 @@ class Driver:
             return
         self.shell.banner.clear()
         self.settle(before)
-        times = self.until(self.settled, act, partial(self._answer, reply, file))
+
+        def done() -> bool:
+            over = not file or (self.scratch / file).exists() or self.shell.banner.messages
+            return self.settled() and bool(over)
+
+        times = self.until(done, act, partial(self._answer, reply, file))
         faults = [message.text for message in self.shell.banner.messages.values() if message.error]
         if file and not (self.scratch / file).exists():
             faults.append(f"{file} was not written.")

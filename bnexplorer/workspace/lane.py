@@ -153,7 +153,7 @@ class Lane:
         deadline = math.inf  # A worker that is still starting up is never given up on.
         while not self._closed and time.monotonic() < deadline:
             if self._worker.pipe.poll(0.05):
-                reply, content = unpickled(self._worker.pipe.recv_bytes())
+                reply, content = unpickled(self._worker.pipe.recv_bytes)
                 if reply is Reply.STARTED:
                     deadline = time.monotonic() + PATIENCE
                     continue
@@ -188,7 +188,8 @@ class _Worker:
         self._sender = Sender()
 
     def send(self, job: Job) -> None:
-        self.pipe.send_bytes(self._sender.pickled(Request(job.ticket, job.function, job.arguments)))
+        for part in self._sender.pickled(Request(job.ticket, job.function, job.arguments)):
+            self.pipe.send_bytes(part)
 
     def _make_way(self, low_priority: bool) -> None:
         """Every worker yields to the window, which would otherwise wait its turn for a core."""

@@ -26,15 +26,17 @@ class Sender:
     def __init__(self) -> None:
         self._there = Network()
 
-    def pickled(self, message: object) -> memoryview:
-        pickler = pickle.Pickler(buffer := _Frames())
+    def pickled(self, message: object) -> list[memoryview]:
+        """The pickle, then the memory of each `PickleBuffer` in it, which is thus never copied."""
+        buffers: list[pickle.PickleBuffer] = []
+        pickler = pickle.Pickler(frames := _Frames(), protocol=5, buffer_callback=buffers.append)
         pickler.dispatch_table = {
             **copyreg.dispatch_table,
             Network: self._recipe,
             np.ndarray: _array,
         }
         pickler.dump(message)
-        return buffer.getbuffer()
+        return [frames.getbuffer(), *(buffer.raw() for buffer in buffers)]
 
     def _recipe(self, network: Network) -> Recipe:
         held, self._there = self._there, network
@@ -90,8 +92,8 @@ def _revised(fields: dict[str, Any]) -> Network:
     return _here
 
 
-def unpickled(data: bytes) -> Any:
-    return pickle.load(_Frames(data))
+def unpickled(next_part: Callable[[], bytes]) -> Any:
+    return pickle.load(_Frames(next_part()), buffers=iter(next_part, None))
 
 
 class _Frames(io.BytesIO):

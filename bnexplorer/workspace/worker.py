@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from bnexplorer.inference.collector import collect_rarely
 from bnexplorer.model import BNExplorerError, Cancelled
 from bnexplorer.model.progress import checkpoint, monitored
+from bnexplorer.workspace.shipping import unpickled
 
 T = TypeVar("T")
 
@@ -65,7 +66,7 @@ def serve(pipe: Connection, wanted: c_longlong) -> None:
     collect_rarely()
     try:
         while True:
-            request: Request = pipe.recv()
+            request: Request = unpickled(pipe.recv_bytes)
             pipe.send((Reply.STARTED, None))
             pipe.send(_run(request, pipe, wanted))
     except (EOFError, ConnectionError):

@@ -17,7 +17,7 @@ from bnexplorer.gui.canvas.lazy import OnDemand
 from bnexplorer.model import Position
 
 _MANY_LINKS = 300
-_TOO_LONG_TO_BEND = 2000
+_TOO_LONG_TO_BEND = 650
 
 
 class Diagram(ABC):

@@ -105,7 +105,8 @@ def _best_bow(a: QPointF, b: QPointF, normal: QPointF, obstacles: Boxes) -> floa
     x = (a.x() + _ALONG * (b.x() - a.x()) + lift * normal.x())[..., None]
     y = (a.y() + _ALONG * (b.y() - a.y()) + lift * normal.y())[..., None]
     left, top, right, bottom = (obstacles + np.array([-8, -8, 8, 8])).T
-    hidden = ((left < x) & (x < right) & (top < y) & (y < bottom)).sum(axis=(1, 2))
+    inside = (left < x) & (x < right) & (top < y) & (y < bottom)
+    hidden = np.fromiter(map(np.count_nonzero, inside), float)
     return float(_BOWS[(hidden + np.abs(_BOWS) / MOST_BOW).argmin()])
 
 

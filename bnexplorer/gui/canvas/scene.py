@@ -116,11 +116,17 @@ class Scene(Diagram):
         found = self.within(here) or self.within(here.adjusted(-slack, -slack, slack, slack))
         return self._part_at(found[-1], point, Detail.at(zoom)) if found else None
 
+    def prepare(self, area: QRectF, zoom: float) -> bool:
+        """Work out the shapes that painting this area will need. False if there were none."""
+        if self._straight(Detail.at(zoom)):
+            return False
+        links, passing = self._links_in(with_overhang(area, zoom), straight=False)
+        return bool([self.shape(n) for n in links[~passing].tolist() if n not in self._shapes])
+
     def paint(self, ink: Ink, area: QRectF) -> None:
-        overhang = OVERHANG / min(ink.zoom, 1)
-        area = area.adjusted(-overhang, -overhang, overhang, overhang)
+        area = with_overhang(area, ink.zoom)
         in_view = overlapping(self.boxes, area)
-        self._paint_links(ink, area, in_view)
+        self._paint_links(ink, area)
         if ink.detail is Detail.BLOCKS:
             self.paint_blocks(ink, in_view)
         else:
@@ -165,45 +171,51 @@ class Scene(Diagram):
         roles, variables = self.display.roles, self.network.variables
         return np.fromiter(map(roles.get, variables, repeat(Role.KEPT)), np.intp, len(variables))
 
-    def _straight(self, ink: Ink) -> bool:
-        return self.crowded and ink.detail is Detail.BLOCKS
+    def _straight(self, detail: Detail) -> bool:
+        return self.crowded and detail is Detail.BLOCKS
 
     def _strength(self, ink: Ink) -> float:
         """How much of their colour links keep. The same all over, or panning would leave seams."""
         cover = max(self._density / ink.zoom, _CALM_COVER)
         palest = _PALEST_CLOSE_BY if ink.detail is Detail.FULL else _PALEST
         strength = max(math.sqrt(_CALM_COVER / cover), palest)
-        return min(strength * math.sqrt(ink.fineness), 1) if self._straight(ink) else strength
+        return (
+            min(strength * math.sqrt(ink.fineness), 1) if self._straight(ink.detail) else strength
+        )
 
-    def _paint_links(self, ink: Ink, area: QRectF, in_view: NDArray[np.bool_]) -> None:
+    def _links_in(self, area: QRectF, straight: bool) -> tuple[Numbers, NDArray[np.bool_]]:
+        """Those that may cross the area, and which of them only pass straight through it."""
         links = np.flatnonzero(overlapping(self._reach, area))
-        if (stray := 0 if self._straight(ink) else self._stray) is not None:
+        if (stray := 0 if straight else self._stray) is not None:
             near = area.adjusted(-stray, -stray, stray, stray)
             links = links[crossing(self._lines(links), near)]
+        ends_in_view = overlapping(self.boxes, area)[self._ends[links]].any(axis=1)
+        return links, self._direct[links] & ~ends_in_view
+
+    def _paint_links(self, ink: Ink, area: QRectF) -> None:
+        links, passing = self._links_in(area, self._straight(ink.detail))
         strokes = self._styles()[1][links]
         sampled = len(self._ends) > _TOO_MANY_TO_SMOOTH and ink.zoom < _SPECK_ZOOM
         strength = self._strength(ink)
         for stroke in Stroke:
-            if not len(group := links[strokes == stroke]):
+            if not (chosen := strokes == stroke).any():
                 continue
             if sampled and stroke not in _PICKED_OUT:
                 step = np.count_nonzero(self._styles()[1] == stroke) // _SAMPLE + 1
-                group = group[group % step == 0]
+                chosen &= links % step == 0
             colour, width, dashes = stroke.pen(ink.theme)
-            if stroke is Stroke.RECOMPUTED and self._straight(ink):
+            if stroke is Stroke.RECOMPUTED and self._straight(ink.detail):
                 colour = mix(ink.theme.canvas, colour, math.sqrt(strength))
             elif stroke in (Stroke.LIT, Stroke.RECOMPUTED):
                 width = max(width, 1.6 / ink.zoom)
             elif stroke is not Stroke.SELECTED:
                 colour = mix(ink.theme.canvas, colour, strength)
             ink.use(None, colour, width, dashes)
-            # A straight link whose ends are out of view needs no shape.
-            passing = self._direct[group] & ~in_view[self._ends[group]].any(axis=1)
-            self._draw_links(ink, group, colour, passing)
+            self._draw_links(ink, links[chosen], colour, passing[chosen])
 
     def _draw_links(self, ink: Ink, links: Numbers, colour: str, plain: NDArray[np.bool_]) -> None:
         """With the pen in use. The `plain` ones, and all from afar, run from centre to centre."""
-        painter, afar = ink.painter, self._straight(ink)
+        painter, afar = ink.painter, self._straight(ink.detail)
         if len(lines := links if afar else links[plain]):
             rough = afar and len(self._ends) > _TOO_MANY_TO_SMOOTH
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not rough)
@@ -217,6 +229,11 @@ class Scene(Diagram):
         for shape in shapes:
             if shape.arrow is not None:
                 painter.drawConvexPolygon(arrowhead(*shape.arrow, arrow))
+
+
+def with_overhang(area: QRectF, zoom: float) -> QRectF:
+    reach = OVERHANG / min(zoom, 1)
+    return area.adjusted(-reach, -reach, reach, reach)
 
 
 def tooltip_html(title: str, lines: Iterable[str]) -> str:

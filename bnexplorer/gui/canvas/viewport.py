@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from bnexplorer.gui.canvas.display import Display
 from bnexplorer.gui.canvas.ink import Detail, Ink
-from bnexplorer.gui.canvas.scene import OVERHANG, Scene
+from bnexplorer.gui.canvas.scene import Scene, with_overhang
 from bnexplorer.gui.theme import LIGHT, Theme
 
 ZOOM_STEP = 1.25
@@ -20,6 +20,7 @@ _HEAD, _FOOT = 10, 38
 _FRAME_MS = 10
 _SETTLE_MS = 90
 _MOST_PATCHES = 12
+_QUICKLY_PAINTED = 50
 
 
 class Viewport(QWidget):
@@ -46,7 +47,7 @@ class Viewport(QWidget):
         self._stale: list[QRect] = []
         self._heavy = False
         self._settling = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._settling.timeout.connect(self.update)
+        self._settling.timeout.connect(self._prepare)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 100)
 
@@ -70,14 +71,11 @@ class Viewport(QWidget):
         if areas is None or len(areas) > _MOST_PATCHES or self._pictured != self._to_device():
             self._stale = [self._picture.rect()]
         else:
-            reach = OVERHANG / min(self.zoom, 1)
             for area in areas:
-                grown = area.adjusted(-reach, -reach, reach, reach)
+                grown = with_overhang(area, self.zoom)
                 self._stale.append(self._pictured.mapRect(grown).toAlignedRect())
-        if areas is None and self.scene and self.scene.crowded:
-            self._settling.start(1)  # In a turn of its own, after whatever changed the scene.
-        else:
-            self._settling.stop()  # A stretched picture would go on showing the old numbers.
+        self._settling.stop()  # A stretched picture would go on showing the old numbers.
+        if areas is not None or not self._put_off_painting():
             self.update()
         self.scene_changed.emit()
 
@@ -165,6 +163,7 @@ class Viewport(QWidget):
             self.fit()
         else:
             self.look_at(self.looking_at)
+        self._put_off_painting()
 
     def event(self, event: QEvent) -> bool:
         # A finger or a pen presses without having entered.
@@ -193,6 +192,19 @@ class Viewport(QWidget):
                 self._refresh(self.scene)
             painter.setTransform(self._pictured.inverted()[0] * self.to_widget(), True)
             painter.drawPixmap(0, 0, self._picture)
+
+    def _put_off_painting(self) -> bool:
+        """A large scene is painted in a turn of its own, after whatever has changed it."""
+        if large := self.scene is not None and len(self.scene.rects) > _QUICKLY_PAINTED:
+            self._stale = [self._picture.rect()]
+            self._settling.start(1)
+        return large
+
+    def _prepare(self) -> None:
+        if self.scene and self.isVisible() and self.scene.prepare(self.visible_area(), self.zoom):
+            self._settling.start(1)
+        else:
+            self.update()
 
     def _refresh(self, scene: Scene) -> None:
         camera, size = self._to_device(), self.size() * self.devicePixelRatioF()

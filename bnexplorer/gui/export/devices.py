@@ -124,11 +124,20 @@ def bitmap_size(drawing: Drawing, scale: float | None = None) -> QSize:
 
 
 def rasterise(drawing: Drawing, scale: float | None = None) -> QImage:
-    width, height = drawing.size.width(), drawing.size.height()
+    return paint_on(blank_bitmap(drawing, scale), drawing, scale)
+
+
+def blank_bitmap(drawing: Drawing, scale: float | None = None) -> QImage:
     image = QImage(bitmap_size(drawing, scale), QImage.Format.Format_ARGB32_Premultiplied)
     if image.isNull():
         raise ExportError("There is not enough memory for this bitmap. SVG or PDF needs less.")
     image.fill(0)
+    return image
+
+
+def paint_on(image: QImage, drawing: Drawing, scale: float | None = None) -> QImage:
+    """Fill the bitmap with the drawing, and only then give it its resolution, which fonts heed."""
+    width, height = drawing.size.width(), drawing.size.height()
     with QPainter(image) as painter:
         painter.scale(image.width() / width, image.height() / height)
         drawing.paint(painter)

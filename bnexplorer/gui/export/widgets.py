@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from pickle import PickleBuffer
+from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPalette, QPicture, QRegion
@@ -15,16 +17,17 @@ from bnexplorer.gui.export.clipping import Clipping
 from bnexplorer.gui.export.devices import (
     DPI,
     Drawing,
+    blank_bitmap,
     checked_suffix,
     encode,
     encode_png,
-    rasterise,
+    paint_on,
     write_unless_cancelled,
 )
 from bnexplorer.gui.export.headless import ensure_application
 from bnexplorer.model.progress import checkpoint
 
-_Pixels = tuple[bytes, int, int, QImage.Format, int]
+_Pixels = tuple[Any, int, int, QImage.Format, int]
 
 
 @dataclass(frozen=True)
@@ -65,16 +68,20 @@ def save_widget(widget: QWidget, path: str | Path, *, scale: float | None = None
     write_atomically(path, encode(draw_widget(widget), checked_suffix(path), scale))
 
 
-def grab_widget(widget: QWidget, path: Path) -> Callable[[], None]:
-    """Paint the widget now. Returns the rest of saving it, which a worker can do."""
+def grab_widget(widget: QWidget, path: Path) -> Callable[[], Callable[[], None]]:
+    """Saving a live widget, in three stages that each return the next.
+
+    This one finds the memory. The second paints, and the last is for a worker.
+    """
     drawing, suffix = draw_widget(widget), checked_suffix(path)
     if suffix != ".png":
-        return partial(write_unless_cancelled, path, encode(drawing, suffix))
-    return partial(_save_image, path, _Portable(rasterise(drawing)))
+        return lambda: partial(write_unless_cancelled, path, encode(drawing, suffix))
+    image = blank_bitmap(drawing)
+    return lambda: partial(_save_image, path, _Portable(paint_on(image, drawing)))
 
 
 class _Portable:
-    """An image that can be pickled. Its pixels are copied then, off the window's thread."""
+    """An image that can be pickled. Its pixels go down the pipe from where they lie."""
 
     def __init__(self, image: QImage) -> None:
         self.image = image
@@ -82,7 +89,7 @@ class _Portable:
     def __getstate__(self) -> _Pixels:
         image = self.image
         shape = image.width(), image.height(), image.format()
-        return bytes(image.constBits()), *shape, image.dotsPerMeterX()
+        return PickleBuffer(image.constBits()), *shape, image.dotsPerMeterX()
 
     def __setstate__(self, state: _Pixels) -> None:
         self.image = QImage(*state[:4]).copy()

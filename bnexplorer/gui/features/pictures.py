@@ -1,6 +1,7 @@
 """Saving and copying pictures of the graph and of the whole window, and writing a report."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
@@ -14,6 +15,8 @@ from bnexplorer.gui.export.widgets import grab_widget
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.writing import SAVING_PICTURE, copy_when_ready, write_in_turn
 from bnexplorer.workspace.style import Style
+
+_DIALOG_GONE = 0.03
 
 
 def install(shell: Shell) -> None:
@@ -61,11 +64,18 @@ def _choose_picture(shell: Shell) -> None:
 
 
 def _save_window(shell: Shell) -> None:
-    if path := ask_where_to_save(shell, "Save Window Picture", KINDS, "-window"):
+    """Only this thread can paint the live window, so each stage of that takes a turn of its own."""
+
+    def prepare(path: Path) -> None:
         try:
-            write_in_turn(shell, SAVING_PICTURE, path, grab_widget(shell.window, path))
+            paint = grab_widget(shell.window, path)
         except ExportError as error:
             shell.banner.say(SAVING_PICTURE, str(error), error=True)
+        else:
+            shell.loop.post(lambda: write_in_turn(shell, SAVING_PICTURE, path, paint()), 0.001)
+
+    if path := ask_where_to_save(shell, "Save Window Picture", KINDS, "-window"):
+        shell.loop.post(partial(prepare, path), _DIALOG_GONE)
 
 
 def _choose_report(shell: Shell) -> None:

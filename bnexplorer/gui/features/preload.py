@@ -6,20 +6,21 @@ from importlib import import_module
 from bnexplorer.gui.shell import Shell
 
 _MODULES = (
-    "teach.scenes",
-    "teach.tables",
-    "teach.player",
-    "analysis.panel",
-    "experiments.plots",
-    "experiments.panel",
-    "orderings.panel",
+    "numpy.ma",  # `np.unique` and `np.isin` load it on first use.
+    ".teach.scenes",
+    ".teach.tables",
+    ".teach.player",
+    ".analysis.panel",
+    ".experiments.plots",
+    ".experiments.panel",
+    ".orderings.panel",
 )
 _FIRST_PAUSE, _PAUSE = 1.0, 0.05
 
 
 def install(shell: Shell) -> None:
     def load(at: int) -> None:
-        import_module(f"bnexplorer.gui.features.{_MODULES[at]}")
+        import_module(_MODULES[at], __package__)
         if at + 1 < len(_MODULES):
             shell.loop.post(partial(load, at + 1), _PAUSE)
 

@@ -115,7 +115,7 @@ def test_nothing_is_exported_while_a_row_is_unfinished(user, action):
 def test_a_picture_of_the_window(user, tmp_path):
     user.answer_dialogs(pick_file(tmp_path / "window"))
     user.shell.actions["Save Window Picture"].trigger()
-    assert user.shell.computations.lane(SAVING_PICTURE).busy
+    user.wait_until(lambda: user.shell.computations.lane(SAVING_PICTURE).busy)
     save_widget(user.window, tmp_path / "direct.png")
     user.settle()
     assert (tmp_path / "window.png").read_bytes() == (tmp_path / "direct.png").read_bytes()
@@ -126,6 +126,7 @@ def test_a_picture_of_the_window(user, tmp_path):
 def test_a_picture_of_the_window_goes_by_its_suffix(user, tmp_path, name):
     user.answer_dialogs(pick_file(tmp_path / name))
     user.choose("Save Window Picture")
+    user.wait_until(lambda: (tmp_path / name).exists() or user.shell.banner.messages)
     if name.endswith(".svg"):
         assert "Smoker" in svg_texts(tmp_path / name)
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, QStringListModel, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -46,7 +46,7 @@ _FULL = PortState.FRESH, PortState.REUSED
 
 class Player(QWidget):
     def __init__(self, shell: Shell, playback: Playback) -> None:
-        super().__init__()
+        super().__init__(shell.window.centralWidget())  # Given later, it would restyle all.
         self._shell, self._playback = shell, playback
         self._staged: object = None
         self._dragged: tuple[CliqueTree, Layout[int]] | None = None
@@ -66,6 +66,8 @@ class Player(QWidget):
             self.tabs.addTab(title)
         self.target = QComboBox(placeholderText="none")
         self.target.setAccessibleName("Target")
+        self._names = QStringListModel(self)
+        self.target.setModel(self._names)
         self.target.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
@@ -107,8 +109,7 @@ class Player(QWidget):
             self.tabs.setCurrentIndex(list(_TABS).index(query.kind))
             if self._variables != state.network.variables:
                 self._variables = state.network.variables
-                self.target.clear()
-                self.target.addItems(sorted(self._variables, key=str.casefold))
+                self._names.setStringList(sorted(self._variables, key=str.casefold))
             exactly = Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchCaseSensitive
             self.target.setCurrentIndex(self.target.findText(state.target or "", exactly))
         self.target.setEnabled(query.kind is not Kind.BUILDING)
