@@ -23,7 +23,9 @@ def add_rows(driver: Driver) -> None:
         file = f"graph.{kind.lower()}"
         driver.row(f"save a picture as {kind}", action("Save Picture"), reply=press_save, file=file)
     driver.row("copy a picture", action("Copy Picture"))
-    driver.row("save a picture of the window", action("Save Window Picture"), file="window.png")
+    for kind in ("PNG", "SVG", "PDF"):
+        file = f"window.{kind.lower()}"
+        driver.row(f"save the window as {kind}", action("Save Window Picture"), file=file)
     driver.row("write a report", action("Write Report"), reply=press_save, file="report.html")
 
     timing, dock = shell.docks["VE against CTP"], shell.docks["All posteriors"]

@@ -181,7 +181,8 @@ class ConditionalGrid(Grid):
         numbers = header.length() - header.sectionPosition(count)
         room = width - self.columnWidth(count)
         wide, narrow = sum(self._wide), sum(self._narrow)
-        gains = wide + numbers > width and wide - narrow > self.columnWidth(count)
+        excess = wide + numbers - width
+        gains = excess > 0 and wide - narrow >= min(excess, self.columnWidth(count))
         stepped = count <= _MOST_STEPS and narrow <= room and (wide > room or gains)
         widths = self._narrow if stepped else self._wide
         self._frozen = count if sum(widths) <= room else 0

@@ -12,7 +12,7 @@ from bnexplorer.gui.canvas.edges import Boxes
 from bnexplorer.gui.canvas.ink import Ink, tone
 from bnexplorer.gui.theme import mix
 
-_SPECK_ZOOM = 0.035
+SPECK_ZOOM = 0.035
 """Below this a box is a few points, which Qt takes as an array and draws at once."""
 _USUAL_BOX = 124, 66
 
@@ -39,7 +39,7 @@ def paint_blocks(ink: Ink, boxes: Boxes, role: Role) -> None:
         return list(starmap(QRectF, np.hstack([boxes[:, :2] + inset, sizes - 2 * inset]).tolist()))
 
     look = tone(ink.theme, role)
-    if ink.zoom < _SPECK_ZOOM and role >= Role.KEPT:
+    if ink.zoom < SPECK_ZOOM and role >= Role.KEPT:
         colour = mix(ink.theme.canvas, look.outline, 0.8) if role.pruned else look.bar
         ink.use(None, colour).drawPointsNp(*_specks(boxes, ink.zoom))
     elif role.pruned:

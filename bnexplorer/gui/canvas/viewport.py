@@ -4,6 +4,7 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QPoint, QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
+from bnexplorer.gui.canvas.boxes import SPECK_ZOOM
 from bnexplorer.gui.canvas.display import Display
 from bnexplorer.gui.canvas.ink import Detail, Ink
 from bnexplorer.gui.canvas.scene import Scene, with_overhang
@@ -182,7 +183,8 @@ class Viewport(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._notice)
                 return
             enlarged = abs(painter.deviceTransform().m11() - self.devicePixelRatioF()) > 0.01
-            if enlarged or painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+            vectors = painter.paintEngine().type() != painter.paintEngine().Type.Raster
+            if self.zoom >= SPECK_ZOOM if vectors else enlarged:  # Specks are only pixels anyway.
                 # The widget is being saved, as vectors or with more pixels than the screen has.
                 painter.setClipRect(self.rect())
                 painter.setTransform(self.to_widget(), True)
