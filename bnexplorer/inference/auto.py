@@ -3,7 +3,7 @@
 From the cheapest questions to the dearest, it uses
 
 1. one standing plan for the whole network, where planning would cost more than it saves;
-2. a pruned, instantiated tree in the standing ordering, reusing whatever did not change;
+2. a pruned, instantiated tree in an ordering kept from before, reusing whatever did not change;
 3. the same, with an ordering searched for this question;
 4. the targets in groups, each with its own pruning;
 5. conditioning, which trades time for memory.
@@ -12,10 +12,12 @@ From the cheapest questions to the dearest, it uses
 from collections.abc import Iterator, Sequence
 
 from bnexplorer.graphs.relevance import ancestral_set
+from bnexplorer.inference.adapted import AdaptedOrdering
 from bnexplorer.inference.collector import collector_paused
 from bnexplorer.inference.cost import cost_models
 from bnexplorer.inference.engine import Answer, Engine, Group
 from bnexplorer.inference.hard import HardQuestion, answer_in_groups
+from bnexplorer.inference.join_tree import operations_in
 from bnexplorer.inference.pruned import PrunedTrees
 from bnexplorer.inference.standing import StandingOrdering
 from bnexplorer.inference.whole import WholeTree
@@ -36,6 +38,7 @@ class Auto(Engine):
         self._model = cost_models().by_operations
         self._standing = StandingOrdering(network, ordering)
         self._pruned = PrunedTrees(self.findings, budget)
+        self._adapted = AdaptedOrdering(self._standing, self._pruned)
         self._whole: WholeTree | None = None
         self._tried_whole = False
         self._log_total: float | None = None
@@ -77,8 +80,7 @@ class Auto(Engine):
             answer = self._whole.solve(targets)
         else:
             relevant = ancestral_set(self.network, self.findings.informed.union(targets))
-            variables = len(self.network.nodes)
-            if variables <= _QUICKLY_COMPILED or len(targets) >= _WIDE * variables:
+            if len(self.network.nodes) <= _QUICKLY_COMPILED or self._is_wide(targets):
                 self._standing.improve()
                 self._consider_whole_tree(len(relevant))
             if self._whole and self._suits_whole_tree(len(relevant)):
@@ -89,6 +91,9 @@ class Auto(Engine):
                 return None
         self._log_total = answer.log_total
         return answer
+
+    def _is_wide(self, targets: Sequence[int]) -> bool:
+        return len(targets) >= _WIDE * len(self.network.nodes)
 
     def _outweighs(self, operations: float, factor: float, variables: int) -> bool:
         model = self._model
@@ -109,9 +114,13 @@ class Auto(Engine):
     def _solve_pruned(self, relevant: set[int], targets: Sequence[int]) -> Answer | None:
         if self._standing.is_hopeless:
             return None
-        roots = self._pruned.grow(self._pruned.leaves(relevant), self._standing.rank)
-        operations = sum([root.operations for root in roots])
-        if self._outweighs(operations, _ARITHMETIC_THAT_A_SEARCH_REPAYS, len(relevant)):
+        narrow, leaves = not self._is_wide(targets), self._pruned.leaves(relevant)
+        roots = self._pruned.grow(leaves, (self._adapted if narrow else self._standing).rank)
+        if self._outweighs(operations_in(roots), _ARITHMETIC_THAT_A_SEARCH_REPAYS, len(relevant)):
+            if narrow:
+                self._adapted.forget()
             return None
         plan = self._pruned.plan(roots, targets)
+        if narrow:
+            plan = self._adapted.improved(plan, leaves, targets)
         return self._pruned.solve(plan, targets) if self._pruned.fits(plan) else None

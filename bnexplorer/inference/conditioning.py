@@ -11,7 +11,7 @@ from bnexplorer.inference.cost import cost_models
 from bnexplorer.inference.distributions import normalised
 from bnexplorer.inference.engine import Answer
 from bnexplorer.inference.findings import Findings
-from bnexplorer.inference.join_tree import Branch
+from bnexplorer.inference.join_tree import Branch, operations_in
 from bnexplorer.inference.plan import BYTES_PER_CELL
 from bnexplorer.inference.pruned import PrunedTrees
 from bnexplorer.inference.refinement import refined_tree
@@ -46,7 +46,7 @@ class Conditioning:
             plan = self._trees.plan(roots, targets)
             needed = needed or plan.peak_bytes
             slices = math.prod(sizes[v] for v in self.cutset)
-            seconds = slices * model.seconds(len(tables), sum(r.operations for r in roots))
+            seconds = slices * model.seconds(len(tables), operations_in(roots))
             affordable = slices <= MOST_SLICES and seconds <= MOST_SECONDS
             if affordable and self._trees.fits(plan):
                 return

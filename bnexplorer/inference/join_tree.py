@@ -80,6 +80,10 @@ class Branch:
             branches += branch.children
 
 
+def operations_in(roots: Iterable[Branch]) -> int:
+    return sum([root.operations for root in roots])
+
+
 Joins = dict[tuple[int | Branch, ...], Branch]
 """What each variable's bucket became, so that a later tree can reuse the branch."""
 

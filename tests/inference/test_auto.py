@@ -8,13 +8,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bnexplorer import Evidence, Inference, Network, Node, TooLarge
-from bnexplorer.inference import auto, clusters, hard, reduction, refinement, solver
+from bnexplorer.inference import (
+    adapted,
+    auto,
+    clusters,
+    hard,
+    pruned,
+    reduction,
+    refinement,
+    solver,
+)
+from bnexplorer.inference.executor import Executor
 from bnexplorer.model import Cancelled
 from bnexplorer.model.progress import monitored
 from tests import oracle
 from tests.inference.scenarios import STATES, all_pairs, follow_random_changes
 
 PRUNED = [(auto, "_ARITHMETIC_THAT_PRUNING_REPAYS", -1)]
+REORDERED = [*PRUNED, (adapted, "_CELLS_A_TABLE", 0), (adapted, "_GROWTH", 0)]
 SEARCHED = [*PRUNED, (auto, "_ARITHMETIC_THAT_A_SEARCH_REPAYS", -1)]
 DIVIDED = [*SEARCHED, (hard.HardQuestion, "is_cheaper_divided", lambda q: len(q.targets) > 2)]
 LOGARITHMS = [(solver, "TRUSTED_TOTAL", 2)]
@@ -23,6 +34,8 @@ WAYS = {
     "reduced": [(reduction, "_SHARE_OF_ENTRIES_LEFT", 2)],
     "refined in part": [*SEARCHED, (refinement, "_MOST_PIECES", 3)],
     "pruned": PRUNED,
+    "reordered": REORDERED,
+    "reordered, keeping little": [*REORDERED, (pruned, "_MOST_RETAINED_FACTORS", 12)],
     "searched": SEARCHED,
     "divided": [*DIVIDED, (hard, "_SECONDS_WORTH_POSTPONING", 0)],
     "whole, in logarithms": LOGARITHMS,
@@ -125,3 +138,16 @@ def test_a_whole_tree_that_does_not_fit_is_planned_only_once(monkeypatch):
     monkeypatch.setattr(auto.WholeTree, "within", lambda *given: attempts.append(given))
     follow_random_changes(Inference(oracle.random_network(1)), np.random.default_rng(1))
     assert len(attempts) == 1
+
+
+def test_a_narrow_question_is_reordered_where_pruning_has_undone_the_tangle(monkeypatch):
+    # All the roots are one clique, eliminated in turn; but the evidence only joins each to r0.
+    network, cells, run = all_pairs(17), [], Executor.run
+    monkeypatch.setattr(*PRUNED[0])
+    monkeypatch.setattr(Executor, "run", lambda *given: (cells.append(given[1].cells), run(*given)))
+    monkeypatch.setattr(adapted, "_CELLS_A_TABLE", 100)
+    inference = Inference(network, ordering=[*network.variables[17:], *network.variables[:17]])
+    inference.set_evidence({f"c0_{i}": "yes" for i in range(1, 17)})
+    odds = 0.3 / 0.7 * ((0.3 * 0.9 + 0.7 * 0.5) / (0.3 * 0.4 + 0.7 * 0.2)) ** 16
+    assert inference.posteriors("r0")["r0"][1] == pytest.approx(1 / (1 + odds))
+    assert max(cells) < 1000
