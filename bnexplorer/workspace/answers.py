@@ -1,9 +1,11 @@
 """The posteriors of the current evidence, as they come in from their lane."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import accumulate, islice, pairwise, product
+
+import numpy as np
 
 from bnexplorer.inference.api import Inference
 from bnexplorer.model import (
@@ -36,6 +38,30 @@ class Batch:
     log10_evidence: float | TooLarge | None = None
     posteriors: dict[str, Belief] = field(default_factory=dict)
     priors: dict[str, Belief] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A thousand tiny arrays cross a pipe far quicker end to end."""
+        tables = _answered(self.posteriors)
+        refusals = {name: belief for name, belief in self.posteriors.items() if name not in tables}
+        packed = list(tables), *_end_to_end(tables.values())
+        return _unpacked, (self.log10_evidence, refusals, self.priors, *packed)
+
+
+def _end_to_end(tables: Collection[Table]) -> tuple[Table, list[int]]:
+    """The entries, and the bounds of each table among them."""
+    return np.concatenate([np.zeros(0), *tables]), [0, *accumulate(map(len, tables))]
+
+
+def _unpacked(
+    log10_evidence: float | TooLarge | None,
+    refusals: dict[str, Belief],
+    priors: dict[str, Belief],
+    names: list[str],
+    entries: Table,
+    bounds: list[int],
+) -> Batch:
+    tables = (entries[start:end] for start, end in pairwise(bounds))
+    return Batch(log10_evidence, refusals | dict(zip(names, tables, strict=True)), priors)
 
 
 class Answers:
@@ -124,9 +150,7 @@ class Answers:
     def _on_batch(self, batch: Batch) -> None:
         self.posteriors.update(batch.posteriors)
         self.priors.update(batch.priors)
-        for name, table in _answered(batch.posteriors).items():
-            if name in self._earlier:
-                self.changes[name] = float(abs(table - self._earlier[name]).sum()) / 2
+        self.changes.update(_distances(_answered(batch.posteriors), self._earlier))
         self.log10_evidence = batch.log10_evidence
         self.changed.emit_within_grace()
         # Between two batches, following the view to other variables throws no work away.
@@ -194,6 +218,14 @@ def _log10_evidence(inference: Inference) -> float | TooLarge:
         return inference.log10_evidence()
     except TooLarge as error:
         return error
+
+
+def _distances(new: dict[str, Table], old: dict[str, Table]) -> dict[str, float]:
+    """The total variation between the two, for each variable that is in both."""
+    names = [name for name in new if name in old]
+    (a, bounds), (b, _) = (_end_to_end([tables[name] for name in names]) for tables in (new, old))
+    sums = np.add.reduceat(abs(a - b), bounds[:-1]) if names else a
+    return dict(zip(names, (sums / 2).tolist(), strict=True))
 
 
 def _answered(beliefs: dict[str, Belief]) -> dict[str, Table]:

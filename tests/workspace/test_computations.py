@@ -1,4 +1,5 @@
 import itertools
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -70,6 +71,7 @@ def test_a_costly_variable_is_marked_while_the_others_are_answered():
         nodes.append(Node(f"c{i}-{j}", ["0", "1"], [f"r{i}", f"r{j}", *last], table))
         last = [nodes[-1].name]
     batches = answer(Network(nodes), None, Evidence(), last, [], [["r0"]])
+    batches = pickle.loads(pickle.dumps(list(batches)))
     posteriors = {name: belief for batch in batches for name, belief in batch.posteriors.items()}
     assert isinstance(posteriors[last[0]], TooLarge)
     np.testing.assert_allclose(posteriors["r0"], 1 / 12)
@@ -107,3 +109,16 @@ def test_a_long_answer_follows_the_view_to_other_variables(rig, monkeypatch):
     assert next(iter(answers.posteriors)) == "c5_6"
     assert set(answers.posteriors) == set(network.variables)
     assert len(jobs) == 2
+
+
+def test_each_posterior_is_marked_with_how_far_the_last_finding_moved_it(rig):
+    workspace, computations, settle = rig
+    network = oracle.random_network(4, zeros=0)
+    workspace.open(State.of(network), "test")
+    settle()
+    node = network.nodes[2]
+    workspace.do(commands.toggle_observation, node.name, node.states[0])
+    settle()
+    old, new = oracle.posteriors(network), oracle.posteriors(network, workspace.state.evidence)
+    moved = {name: abs(new[name] - old[name]).sum() / 2 for name in old if name != node.name}
+    assert computations.answers.changes == pytest.approx(moved) and max(moved.values()) > 0.01

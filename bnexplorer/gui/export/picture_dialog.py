@@ -49,7 +49,7 @@ _SWITCHES = {
     "caption": "Caption with the &evidence",
     "transparent": "&Transparent background",
 }
-_PREVIEW_PIXELS = 1600
+_PREVIEW_SIDE = 1000
 
 
 def stored_style(settings: QSettings) -> Style:
@@ -193,9 +193,8 @@ class PictureDialog(QDialog):
 
     def _redraw(self) -> None:
         self.switches["probabilities"].setEnabled(self._view() is not View.CLIQUES)
-        job = self._lane.submit(
-            preview_picture, self.subject(), self.chosen_style(), _PREVIEW_PIXELS
-        )
+        pixels = round(_PREVIEW_SIDE * self.devicePixelRatioF())
+        job = self._lane.submit(preview_picture, self.subject(), self.chosen_style(), pixels)
         job.result.connect(self._show_preview)
         job.failed.connect(self._show_failure)
         self.preview = None
