@@ -29,9 +29,9 @@ class _Step:
     def between(cls, label: str, left: State, reached: State) -> "_Step":
         if left.network is reached.network:
             return cls(label, left, 0)
-        shared = {id(node.table) for node in reached.network.nodes}
-        tables = (node.table for node in left.network.nodes)
-        return cls(label, left, sum(table.nbytes for table in tables if id(table) not in shared))
+        shared = set(map(id, reached.network.nodes))  # A changed node has its own table.
+        gone = [node for node in left.network.nodes if id(node) not in shared]
+        return cls(label, left, sum(node.table.nbytes for node in gone))
 
 
 class Workspace:
