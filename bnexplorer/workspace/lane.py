@@ -30,6 +30,9 @@ PATIENCE = 1.5
 LINGER = 120
 """Seconds that an idle worker stays, holding its memory, in case there is another job."""
 
+_STARTING = 0.08
+"""No worker starts sooner. Pickling meanwhile would only slow the window, as it opens a panel."""
+
 _spawn = multiprocessing.get_context("spawn")
 _tickets = itertools.count(1)
 
@@ -149,6 +152,7 @@ class Lane:
         if not (self._worker and self._worker.process.is_alive()):
             self._dismiss_worker()
             self._worker = _Worker(self._wanted, self._low_priority)
+            time.sleep(_STARTING)
         self._worker.send(job)
         deadline = math.inf  # A worker that is still starting up is never given up on.
         while not self._closed and time.monotonic() < deadline:
