@@ -136,8 +136,9 @@ class BackgroundSearch:
     def _on_change(self, change: Change) -> None:
         if change.opened:
             self._swapped_in.clear()
-        unmeasured = change.touches("ordering") and self.course and not self.in_use
-        if change.touches("structure") or unmeasured:
+        if change.touches("structure") or (
+            change.touches("ordering") and self.course and not self.in_use
+        ):
             self._pause()
             self.course, self.error, self.pending = None, None, False
             self._baselines, self._earlier = [], []
