@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -85,6 +86,16 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) 
 
 def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
     return _filled(QHBoxLayout(), items, margin, spacing)
+
+
+def fill_form(owner: QWidget, *fields: tuple[str, QWidget, str]) -> None:
+    """Lay out each field beside its name, with its tooltip."""
+    form = QFormLayout(owner)
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setVerticalSpacing(4)
+    for name, field, tip in fields:
+        field.setToolTip(tip)
+        form.addRow(name, field)
 
 
 def _filled(

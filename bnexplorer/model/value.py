@@ -1,6 +1,12 @@
-"""What the immutable values with cached properties share."""
+"""Caching what follows from immutable values."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from operator import is_
+from typing import Any, TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Cached:
@@ -9,3 +15,16 @@ class Cached:
     def __getstate__(self) -> dict[str, Any]:
         fields: dict[str, Any] = vars(type(self))["__dataclass_fields__"]
         return {name: getattr(self, name) for name in fields}
+
+
+def remember_last(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
+    """Reuse the result for the very same objects. To hash a network takes as long as the work."""
+    last: list[tuple[tuple[object, ...], T]] = []
+
+    @wraps(function)
+    def remembering(*arguments: *Arguments) -> T:
+        if not (last and all(map(is_, last[0][0], arguments))):
+            last[:] = [(arguments, function(*arguments))]
+        return last[0][1]
+
+    return remembering

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnexplorer.model import Network, Node
+from bnexplorer.model.value import remember_last
 
 Recipe = tuple[Callable[..., Network], tuple[Any, ...]]
 
@@ -44,7 +45,8 @@ class Sender:
             return _as_it_is, ()
         places = {id(node): v for v, node in enumerate(held.nodes)}
         if places.keys().isdisjoint(map(id, network.nodes)):
-            return _replaced, (_last.pickled(network),)
+            with _pickling:
+                return _replaced, (_whole(network),)
         nodes = [places.get(id(node), node) for node in network.nodes]
         return _revised, ({**network.__getstate__(), "nodes": nodes},)
 
@@ -56,20 +58,13 @@ def _array(array: NDArray[Any]) -> Any:
     return array.__reduce__()
 
 
-class _LastPickle:
+@remember_last
+def _whole(network: Network) -> bytes:
     """Every worker wants the same network, so it is pickled once for all."""
-
-    def __init__(self) -> None:
-        self._lock, self._network, self._data = Lock(), Network(), b""
-
-    def pickled(self, network: Network) -> bytes:
-        with self._lock:
-            if network is not self._network:
-                self._network, self._data = network, pickle.dumps(network)
-            return self._data
+    return pickle.dumps(network)
 
 
-_last = _LastPickle()
+_pickling = Lock()
 _here = Network()
 """In a worker, the network that it holds."""
 

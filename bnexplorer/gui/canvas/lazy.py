@@ -1,12 +1,9 @@
-"""Ways for a scene to put off work, so that a large one is built in a moment."""
+"""A way for a scene to put off work, so that a large one is built in a moment."""
 
 from collections.abc import Callable, Iterator
-from functools import wraps
-from operator import is_
-from typing import Generic, TypeVar, TypeVarTuple
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 
 class OnDemand(Generic[T]):
@@ -26,16 +23,3 @@ class OnDemand(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         return map(self.__getitem__, range(self._length))
-
-
-def remember_last(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
-    """Reuse the result for the very same objects. To hash a network takes as long as the work."""
-    last: list[tuple[tuple[object, ...], T]] = []
-
-    @wraps(function)
-    def remembering(*arguments: *Arguments) -> T:
-        if not (last and all(map(is_, last[0][0], arguments))):
-            last[:] = [(arguments, function(*arguments))]
-        return last[0][1]
-
-    return remembering

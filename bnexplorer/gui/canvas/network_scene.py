@@ -15,11 +15,12 @@ from bnexplorer.gui.canvas import edges
 from bnexplorer.gui.canvas.display import Display
 from bnexplorer.gui.canvas.edges import MOST_BOW, Numbers, Shape, Stroke
 from bnexplorer.gui.canvas.ink import Detail, Ink
-from bnexplorer.gui.canvas.lazy import OnDemand, remember_last
+from bnexplorer.gui.canvas.lazy import OnDemand
 from bnexplorer.gui.canvas.node import COMPACT_HEIGHT, Card, paint_change_mark
 from bnexplorer.gui.canvas.scene import Hit, Part, Scene, tooltip_html
 from bnexplorer.model import Network, TooLarge
 from bnexplorer.model.display import format_percent, format_probability
+from bnexplorer.model.value import remember_last
 
 _MOST_OBSTACLES = 40
 _MOST_TO_FOLLOW = 50

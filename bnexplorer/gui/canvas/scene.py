@@ -24,7 +24,7 @@ from bnexplorer.model import Network
 OVERHANG = 14
 """How far rings and marks reach beyond a box, in scene units or pixels, whichever is more."""
 _TOO_MANY_TO_SMOOTH = 3000
-_SPECK_ZOOM = 0.06
+_SAMPLING_ZOOM = 0.06
 """Below this, thousands of links merge into one grey, and a sample of them shows more."""
 _SAMPLE = 1200
 _PICKED_OUT = Stroke.SELECTED, Stroke.LIT
@@ -195,7 +195,7 @@ class Scene(Diagram):
     def _paint_links(self, ink: Ink, area: QRectF) -> None:
         links, passing = self._links_in(area, self._straight(ink.detail))
         strokes = self._styles()[1][links]
-        sampled = len(self._ends) > _TOO_MANY_TO_SMOOTH and ink.zoom < _SPECK_ZOOM
+        sampled = len(self._ends) > _TOO_MANY_TO_SMOOTH and ink.zoom < _SAMPLING_ZOOM
         strength = self._strength(ink)
         for stroke in Stroke:
             if not (chosen := strokes == stroke).any():

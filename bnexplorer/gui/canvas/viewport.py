@@ -184,7 +184,8 @@ class Viewport(QWidget):
                 return
             enlarged = abs(painter.deviceTransform().m11() - self.devicePixelRatioF()) > 0.01
             vectors = painter.paintEngine().type() != painter.paintEngine().Type.Raster
-            if self.zoom >= SPECK_ZOOM if vectors else enlarged:  # Specks are only pixels anyway.
+            specks = self.zoom < SPECK_ZOOM  # They are only pixels, even among vectors.
+            if (vectors and not specks) or (enlarged and not vectors):
                 # The widget is being saved, as vectors or with more pixels than the screen has.
                 painter.setClipRect(self.rect())
                 painter.setTransform(self.to_widget(), True)

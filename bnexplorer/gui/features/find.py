@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 from shiboken6 import isValid
 
 from bnexplorer.gui.canvas import Display
-from bnexplorer.gui.canvas.lazy import remember_last
 from bnexplorer.gui.shell import Shell
 from bnexplorer.gui.widgets import row
 from bnexplorer.model import Network
+from bnexplorer.model.value import remember_last
 
 _NUMBER = re.compile(r"(\d+)")
 

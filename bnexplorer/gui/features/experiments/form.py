@@ -1,6 +1,6 @@
 """The fields for an experiment's settings."""
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from bnexplorer.experiments.limits import LARGEST_SEED
 from bnexplorer.experiments.settings import (
@@ -12,7 +12,7 @@ from bnexplorer.experiments.settings import (
     spell_counts,
 )
 from bnexplorer.graphs.ordering import Heuristic
-from bnexplorer.gui.widgets import spin_box
+from bnexplorer.gui.widgets import fill_form, spin_box
 
 _MEMORY_CAPS = {
     "Half of free memory": None,
@@ -38,10 +38,8 @@ class SettingsForm(QWidget):
         self.memory_cap = QComboBox()
         self.memory_cap.addItems(list(_MEMORY_CAPS))
 
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setVerticalSpacing(4)
-        for name, field, tip in (
+        fill_form(
+            self,
             ("Observations", self.observations, "How many observations a set has"),
             ("Queries", self.queries, "How many variables are asked about"),
             ("Sets", self.sets, "Random sets for each situation; the paper used 100 to 300"),
@@ -49,9 +47,7 @@ class SettingsForm(QWidget):
             ("Seed", self.seed, "The same seed asks the same questions"),
             ("Ordering", self.heuristic, "The heuristic that both engines use"),
             ("Memory cap", self.memory_cap, "An engine that needs more does not fit"),
-        ):
-            field.setToolTip(tip)
-            form.addRow(name, field)
+        )
 
     def settings(self) -> Settings:
         """Raises `InvalidSetting` for what was mistyped."""

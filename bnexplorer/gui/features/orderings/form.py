@@ -1,11 +1,11 @@
 """The fields for a search's settings."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from bnexplorer.experiments.limits import LARGEST_SEED
 from bnexplorer.graphs.ordering import Heuristic
-from bnexplorer.gui.widgets import spin_box
+from bnexplorer.gui.widgets import fill_form, spin_box
 from bnexplorer.inference.ordering_search import PRIORS, Measure, SearchSettings
 from bnexplorer.workspace.search.course import MOST_QUERIES
 
@@ -31,18 +31,14 @@ class SearchForm(QWidget):
         self.measure = self._choice([*_MEASURES.values()], _MEASURES[settings.measure])
         self.heuristic = self._choice([*_HEURISTICS.values()], _HEURISTICS[settings.heuristic])
 
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setVerticalSpacing(4)
-        for name, field, tip in (
+        fill_form(
+            self,
             ("Queries", self.queries, "How many queries the tree is expected to serve"),
             ("Prior", self.prior, "The prior a_j of each better class; more searches longer"),
             ("Minimise", self.measure, "What makes an ordering the best"),
             ("Heuristic", self.heuristic, "What each iteration runs, with chances of its own"),
             ("Seed", self.seed, "The same seed tries the same orderings"),
-        ):
-            field.setToolTip(tip)
-            form.addRow(name, field)
+        )
 
     def settings(self) -> SearchSettings:
         return SearchSettings(
