@@ -18,7 +18,9 @@ from bnexplorer.model.names import folded, number_readings
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 20_000
 MOST_CELLS = 500_000_000
-_TOTALS = {"total", "totals", "grand total", "sum", "count", "end"}
+_TOTALS = {"total", "totals", "grand total", "sum", "count", "end", "eof"}
+_RULE = re.compile(r"[`~]{3,}\w*|[-=_]{4,}|\x1a")
+"""A Markdown fence, a ruled line, or the mark with which DOS ends a file."""
 _DECIMAL = re.compile(r"\d([.,])\d")
 _VALUES_SAMPLED = 200
 _END = "\ufdd0"  # Unicode keeps this out of all text.
@@ -41,6 +43,8 @@ def parse_table(text: str, network: Network | None = None, *, typed: bool = True
     filled = np.zeros(len(columns[0].codes), np.uint16)
     for column in columns:
         filled += column.filled
+    rules = _rules(columns[0], filled)
+    filled[rules] = 0
     if not filled.any():
         raise FormatError(f"There is no case below the header in row {header.number}.")
     faults = {
@@ -52,7 +56,7 @@ def parse_table(text: str, network: Network | None = None, *, typed: bool = True
     kept = np.ones(len(filled), bool)
     if (filled <= 1).any() or folded(columns[0][-1]) in _TOTALS:
         undivided = _undivided(body, columns, separator) & (len(titles) > 1)
-        kept = (filled > 0) | ~undivided
+        kept = ((filled > 0) | ~undivided) & ~rules
         if len(titles) == 1:  # An empty line is then how a spreadsheet saves a blank cell.
             kept[np.flatnonzero(filled)[-1] + 1 :] = False
         end = _end_of_cases(columns, filled) if len(titles) > 1 else len(filled)
@@ -62,7 +66,7 @@ def parse_table(text: str, network: Network | None = None, *, typed: bool = True
         ]
         kept[end:] = False
         for row in np.flatnonzero(undivided & kept).tolist():
-            if header.filled[0] or re.search(f"[{SEPARATORS} ]", columns[0][row]):
+            if header.filled[0] or re.search(rf"[{SEPARATORS} ]|^\W{{3}}", columns[0][row]):
                 faults[first + row] = f"It is not divided by {separator!r}, as the header is."
 
     titled = [
@@ -150,6 +154,14 @@ def _refuse_swallowed_rows(columns: Sequence[TextColumn], separator: str, first:
                 raise FormatError(
                     f"Row {row} has a stray quotation mark, which puts the next row in a cell."
                 )
+
+
+def _rules(first: TextColumn, filled: Codes) -> NDArray[np.bool_]:
+    """Whether each row only frames the table."""
+    alone = filled == 1
+    codes = [c for c in np.unique(first.codes[alone]).tolist() if _RULE.fullmatch(first.values[c])]
+    rules: NDArray[np.bool_] = alone & np.isin(first.codes, codes)
+    return rules
 
 
 def _undivided(body: str, columns: Sequence[TextColumn], separator: str) -> NDArray[np.bool_]:

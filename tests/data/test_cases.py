@@ -36,6 +36,9 @@ UNTIDY = {
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "a title": "sep=,\nSmoker\nClinic; March, 2026\n\n" + CLEAN,
     "the node's title": CLEAN.replace("dose_mg", "Daily dose"),
+    "a Markdown fence": f"Here they are:\n\n```csv\n{CLEAN}```\nHope this helps!\n",
+    "ruled lines": CLEAN.replace("Ada", "--------\nAda") + "========\n",
+    "the end mark of DOS": CLEAN + "\x1a",
     "floats": CLEAN.replace(",1,", ",1.0,"),
     "markers of no value": CLEAN.replace("Bo,,", "Bo,NA,").replace("no,,", "no,?,"),
     "Windows": CLEAN.replace("\n", "\r\n"),
@@ -160,6 +163,19 @@ def test_a_table_that_cannot_be_read_says_why(text, cause):
 def test_a_footer_is_noted_and_is_no_case(footer):
     sheet = parse_cases(NETWORK, CLEAN + footer)
     assert sheet.cases == CASES and "footer" in sheet.notes[0]
+
+
+def test_a_fence_is_no_case_in_a_single_column_either():
+    [case] = parse_cases(NETWORK, "```\nSmoker\nyes\n\n```\n").rows
+    assert case.evidence == Evidence({"Smoker": "yes"})
+    with pytest.raises(FormatError, match="no case below the header"):
+        parse_cases(NETWORK, "Smoker\n```\n")
+
+
+@pytest.mark.parametrize("line", ["---", "..."])
+def test_a_line_of_signs_does_not_pass_for_a_case_without_findings(line):
+    sheet = parse_cases(NETWORK, CLEAN + line)
+    assert sheet.cases == CASES and sheet.problems[0].startswith("Row 5: It is not divided")
 
 
 @pytest.mark.parametrize(("row", "name"), [("Di,,,", "Di"), ("No findings,?,,", "No findings")])
