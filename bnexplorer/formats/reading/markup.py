@@ -42,7 +42,7 @@ class Element:
     def first(self, path: str) -> "Element":
         """The first element at the path, or else an empty one with no tag."""
         found = self.all(path)
-        return found[0] if found else Element("", {})
+        return found[0] if found else _ABSENT
 
     def has(self, tag: str) -> bool:
         return any(child.tag == tag for child in self.children)
@@ -58,9 +58,10 @@ class Element:
         return self._attributes.get(name, default).strip()
 
     def text(self, path: str = "") -> str:
-        element = self.first(path) if path else self
-        element.text_read = True
-        return "".join(element.pieces).strip()
+        for element in self.all(path) if path else (self,):
+            element.text_read = True
+            return "".join(element.pieces).strip()
+        return ""
 
     def texts(self, path: str) -> list[str]:
         return [element.text() for element in self.all(path)]
@@ -92,6 +93,9 @@ class Element:
                 yield f"<{child.tag}> in <{self.tag}>"
             elif child._unread or child.children or (child.pieces and not child.text_read):
                 yield from child.unread()
+
+
+_ABSENT = Element("", {})
 
 
 class XmlFile:

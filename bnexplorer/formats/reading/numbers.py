@@ -40,21 +40,18 @@ def parse_count(word: str) -> int:
 
 
 def parse_position(text: str) -> Position | None:
-    """The centre of "x y" or of "left top right bottom". A faulty one only costs the layout."""
-    numbers = _SIGNED.findall(text)
-    if len(numbers) not in (2, 4):
-        return None
-    x, y = (sum(map(float, numbers[axis::2])) / (len(numbers) // 2) for axis in (0, 1))
-    return (x, y) if math.isfinite(x + y) else None
+    return parse_box(text)[0]
 
 
-def parse_size(text: str) -> tuple[float, float] | None:
-    """The width and height of "left top right bottom"."""
-    corners = [float(number) for number in _SIGNED.findall(text)]
-    if len(corners) != 4:
-        return None
-    width, height = abs(corners[2] - corners[0]), abs(corners[3] - corners[1])
-    return (width, height) if math.isfinite(width + height) else None
+def parse_box(text: str) -> tuple[Position | None, tuple[float, float] | None]:
+    """The centre and size of "left top right bottom", or "x y". A fault only costs the layout."""
+    numbers = list(map(float, _SIGNED.findall(text)))
+    if len(numbers) not in (2, 4) or not math.isfinite(sum(map(abs, numbers))):
+        return None, None
+    if len(numbers) == 2:
+        return (numbers[0], numbers[1]), None
+    left, top, right, bottom = numbers
+    return ((left + right) / 2, (top + bottom) / 2), (abs(right - left), abs(bottom - top))
 
 
 def excerpt(text: str) -> str:

@@ -1,6 +1,5 @@
 """What reading and writing XDSL agree on."""
 
-import re
 from collections.abc import Sequence
 
 from bnexplorer.model import DiagnosticRole
@@ -23,7 +22,7 @@ def to_prose(text: str) -> str:
 
 
 def from_prose(text: str) -> str:
-    return re.sub(r"\\([n\\])", lambda escape: "\n" if escape[1] == "n" else "\\", text)
+    return "\\".join([part.replace("\\n", "\n") for part in text.split("\\\\")])
 
 
 def strength_order(link: Sequence[Sequence[float]]) -> list[int]:

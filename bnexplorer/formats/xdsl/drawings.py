@@ -4,9 +4,9 @@ import re
 
 from bnexplorer.formats.reading.builder import Builder
 from bnexplorer.formats.reading.markup import Element
-from bnexplorer.formats.reading.numbers import parse_position, parse_size
+from bnexplorer.formats.reading.numbers import parse_box
 from bnexplorer.formats.xdsl.conventions import FONT, ICON_SIZE, INTERIOR, OUTLINE, from_prose
-from bnexplorer.model import Group, TextBox
+from bnexplorer.model import Group, Position, TextBox
 
 
 class Drawings:
@@ -24,27 +24,26 @@ class Drawings:
             if variable := self._builder.variables.get(icon.attribute("id")):
                 variable.title = self._builder.one_line(from_prose(icon.text("name")))
                 variable.description = from_prose(icon.text("comment"))
-                variable.position = parse_position(icon.text("position"))
-                variable.annotate(colour=_colour(icon), size=_size(icon), group=group)
+                variable.position, size = _box(icon)
+                variable.annotate(colour=_colour(icon), size=size, group=group)
         for box in model.all("textbox"):
             box.first("font").expect(**FONT)
-            corners = box.text("position")
-            position, size = parse_position(corners) or (0, 0), parse_size(corners) or (160, 40)
+            position, size = parse_box(box.text("position"))
+            text = from_prose(box.text("caption"))
             self._boxes.append(
-                TextBox(
-                    text=from_prose(box.text("caption")), position=position, size=size, group=group
-                )
+                TextBox(text=text, position=position or (0, 0), size=size or (160, 40), group=group)
             )
         for icon in model.all("submodel"):
             name = icon.attribute("id") or f"Submodel{len(self._groups) + 1}"
             title = self._builder.one_line(from_prose(icon.text("name")))
+            position, size = _box(icon)
             submodel = Group(
                 name=name,
                 title="" if title == name else title,
                 description=from_prose(icon.text("comment")),
                 colour=_colour(icon),
-                position=parse_position(icon.text("position")),
-                size=_size(icon),
+                position=position,
+                size=size,
                 parent=group,
             )
             self._groups.setdefault(name, submodel)
@@ -58,8 +57,8 @@ def _colour(icon: Element) -> str:
     return f"#{colour}" if colour != INTERIOR and re.fullmatch("[0-9a-f]{6}", colour) else ""
 
 
-def _size(icon: Element) -> tuple[float, float] | None:
-    """None for the size that we write, which is a pixel more where the centre is on a half."""
-    size = parse_size(icon.text("position"))
-    usual = size and all(0 <= a - b <= 1 for a, b in zip(size, ICON_SIZE, strict=True))
-    return None if usual else size
+def _box(icon: Element) -> tuple[Position | None, tuple[float, float] | None]:
+    """With no size if it is the one that we write: a pixel more where the centre is on a half."""
+    centre, size = parse_box(icon.text("position"))
+    usual = size and 0 <= size[0] - ICON_SIZE[0] <= 1 and 0 <= size[1] - ICON_SIZE[1] <= 1
+    return centre, None if usual else size

@@ -9,7 +9,7 @@ import numpy as np
 from bnexplorer.formats.reading.builder import AGRUM_ORDER, Builder, unsupported
 from bnexplorer.formats.reading.family import Declaration, EntryOrder, ParsedFamily
 from bnexplorer.formats.reading.markup import Element, XmlFile, root_tag
-from bnexplorer.formats.reading.numbers import UNSIGNED, parse_count, parse_number
+from bnexplorer.formats.reading.numbers import UNSIGNED, parse_count, parse_number, parse_numbers
 from bnexplorer.formats.writing.text import unicode_identifier
 from bnexplorer.formats.xdsl.conventions import (
     ROLES,
@@ -34,6 +34,7 @@ from bnexplorer.model import (
     WeightedSum,
 )
 from bnexplorer.model.annotation import Properties
+from bnexplorer.model.domain import LABELS
 
 _KINDS = {"decision": Kind.DECISION, "utility": Kind.UTILITY, "mau": Kind.UTILITY}
 _CODE = re.compile(r"F\d+")
@@ -104,17 +105,18 @@ class _XdslReader:
             self.anchors.add(name)
         role = ROLES.get(element.attribute("diagtype"), DiagnosticRole.AUXILIARY)
         element.expect(ranked="false" if role is DiagnosticRole.AUXILIARY else "true")
-        named = list(zip(names, states, strict=False))
-        labels = {each: state.attribute("label") for each, state in named}
-        codes = {each: text for each, text in labels.items() if _CODE.fullmatch(text)}
-        shown = tuple(
-            "" if each in codes or text == each else text for each, text in labels.items()
-        )
+        labels, faulty, properties = [], [], list(_properties(element))
+        for each, state in zip(names, states, strict=False):
+            if is_code := _CODE.fullmatch(label := state.attribute("label")):
+                properties.append((STATE_CODE + each, label))
+            labels.append("" if is_code or label == each else label)
+            if state.attribute("fault") == "true":
+                faulty.append(each)
         variable.annotate(
             role=role,
-            faulty_states=tuple(each for each, s in named if s.attribute("fault") == "true"),
-            state_labels=shown if any(shown) else (),
-            properties=_properties(element) + tuple((STATE_CODE + s, codes[s]) for s in codes),
+            faulty_states=tuple(faulty),
+            state_labels=tuple(labels) if any(labels) else (),
+            properties=tuple(properties),
         )
 
     def _read_local(self, element: Element, family: ParsedFamily) -> None:
@@ -187,10 +189,8 @@ class _XdslReader:
 
     def _read_costs(self) -> None:
         for element in self.root.all("observationcost/node"):
-            variable, costs = (
-                self.builder.variable(element.attribute("id")),
-                element.numbers("cost"),
-            )
+            variable = self.builder.variable(element.attribute("id"))
+            costs = element.numbers("cost")
             if len(set(costs.tolist())) == 1 and 0 <= costs[0] < math.inf:
                 variable.annotate(cost=float(costs[0]))
             else:
@@ -208,10 +208,10 @@ def _properties(element: Element) -> Properties:
 
 
 def _domain(element: Element) -> Domain:
-    if edges := element.numbers("intervals").tolist():
-        return Intervals(tuple(edges))
-    values = element.numbers("pointvalues").tolist()
-    return Numbers(tuple(values)) if values else Labels()
+    if edges := element.text("intervals"):
+        return Intervals(tuple(parse_numbers(edges).tolist()))
+    values = element.text("pointvalues")
+    return Numbers(tuple(parse_numbers(values).tolist())) if values else LABELS
 
 
 def _equation_domain(element: Element) -> Intervals:
