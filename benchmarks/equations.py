@@ -19,7 +19,8 @@ from bnexplorer.model import Equation
 from bnexplorer.model.equations.binding import bind, state_key, value_key
 from bnexplorer.model.equations.evaluation import draws, evaluate
 from bnexplorer.model.equations.outside import outside_mass
-from bnexplorer.model.equations.prior import draw_states, family_of
+from bnexplorer.model.equations.prior import family_of
+from bnexplorer.model.rows import draw_states
 
 SAMPLES = 100_000
 

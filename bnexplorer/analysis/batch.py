@@ -86,9 +86,9 @@ class _Solver:
             checkpoint("Answering the cases", self._done / len(self.cases))
             part = rows[start : start + step]
             if circuit:
-                self._together(circuit, part, answers)
+                self._by_circuit(circuit, part, answers)
             else:
-                self._alone(int(part[0]), answers)
+                self._by_engine(int(part[0]), answers)
             self._done += len(part)
 
     def _circuit(self, interventions: Evidence) -> Circuit | None:
@@ -105,7 +105,7 @@ class _Solver:
             return None
         return circuit if circuit.operations <= _MOST_OPERATIONS_PER_CASE * circuit.width else None
 
-    def _together(self, circuit: Circuit, rows: Rows, answers: AnswerBlock) -> None:
+    def _by_circuit(self, circuit: Circuit, rows: Rows, answers: AnswerBlock) -> None:
         columns = self.cases.columns.values()
         weights = np.concatenate([np.empty((0, len(rows))), *(c.weights(rows) for c in columns)])
         logs, totals = circuit.run(weights)
@@ -117,7 +117,7 @@ class _Solver:
         ):
             table[places] = from_logs(logs[entries].T)
 
-    def _alone(self, row: int, answers: AnswerBlock) -> None:
+    def _by_engine(self, row: int, answers: AnswerBlock) -> None:
         place = row - answers.rows.start
         try:
             inference = cached_inference(self.network, self.cases.evidence(row), self.memory_budget)

@@ -149,8 +149,8 @@ def diagnose_in_stages(
         faults.append(Fault(name, state, float(now[name][at]), was))
     faults.sort(key=lambda fault: -fault.probability)
 
-    doubts = [_Doubt.of(model.node(name), now[name], asked) for name in names]
-    doubts = sorted([doubt for doubt in doubts if doubt.states], key=lambda doubt: -doubt.entropy)
+    unsure = [_UncertainFault.of(model.node(name), now[name], asked) for name in names]
+    unsure = sorted([fault for fault in unsure if fault.states], key=lambda fault: -fault.entropy)
     results = {test.name: now[test.name] for test in tests}
     chances = np.concatenate([np.zeros(0), *results.values()])
     test_of = np.repeat(np.arange(len(tests)), [len(test.states) for test in tests])
@@ -162,18 +162,18 @@ def diagnose_in_stages(
             for test, information in zip(tests, np.bincount(test_of, bits).tolist(), strict=True)
         ]
         ranked.sort(key=lambda test: -test.value)
-        total = sum(doubt.entropy for doubt in doubts)
-        return Diagnosis(tuple(faults), tuple(ranked), total, counted, len(doubts))
+        total = sum(fault.entropy for fault in unsure)
+        return Diagnosis(tuple(faults), tuple(ranked), total, counted, len(unsure))
 
-    for counted, doubt in enumerate(doubts):
-        checkpoint("Ranking the tests", counted / len(doubts))
+    for counted, fault in enumerate(unsure):
+        checkpoint("Ranking the tests", counted / len(unsure))
         if counted and monotonic() > deadline:
             yield so_far(counted)
             deadline = monotonic() + _SECONDS_BETWEEN_RESULTS
         # The engine is borrowed anew, since others may have had it between two stages.
         inference = cached_inference(model, evidence, memory_budget)
-        bits += doubt.information(chances, supposing(inference, doubt.name, doubt.states, results))
-    yield so_far(len(doubts))
+        bits += fault.information(chances, supposing(inference, fault.name, fault.states, results))
+    yield so_far(len(unsure))
 
 
 def _asked_about(
@@ -189,7 +189,7 @@ def _asked_about(
     return {state for state in states if not about or state in about or state[0] in about}
 
 
-class _Doubt(NamedTuple):
+class _UncertainFault(NamedTuple):
     """The faulty states of one variable that are asked about, and neither certain nor ruled out."""
 
     name: str
@@ -199,7 +199,7 @@ class _Doubt(NamedTuple):
     """The probability of all its other states together."""
 
     @classmethod
-    def of(cls, node: Node, posterior: Table, asked: Set[FaultyState]) -> "_Doubt":
+    def of(cls, node: Node, posterior: Table, asked: Set[FaultyState]) -> "_UncertainFault":
         states = [
             at
             for at, state in enumerate(node.states)

@@ -182,10 +182,8 @@ def _parts(node: Node, compiled: Network) -> list[_Part]:
 def _entry(compiled: Network, part: _Part, place: int, numbers: list[float]) -> Entry:
     node = part.node
     row, column = divmod(place, len(node.states))
-    given, of_gate = (
-        compiled.given(compiled.variables[part.table], row),
-        type(node.local) is not CPT,
-    )
+    given = compiled.given(compiled.variables[part.table], row)
+    of_gate = isinstance(node.local, NoisyGate)
     return Entry(
         node.name, part.first_row + row, column, node.states[column], given, of_gate, *numbers
     )

@@ -28,7 +28,7 @@ def retractions(
     # The circuit has a case for each state of the target, which a few findings do not repay.
     states = 1 if target is None else len(model.states(target))
     if depends_on_evidence(model, evidence) or states > max(len(evidence), _FEW_STATES):
-        return _one_by_one(model, evidence, target, memory_budget)
+        return _by_engine(model, evidence, target, memory_budget)
     network, _ = compile_model(model, evidence, WIDE_GATE)
     findings = Findings(network, evidence)
     asked = () if target is None else (network.index(target),)
@@ -38,11 +38,11 @@ def retractions(
         circuit = circuit_for(network, spec, memory_budget)
     except TooLarge:
         # The circuit cannot slice the observed variables out of the tables, as the engine does.
-        return _one_by_one(model, evidence, target, memory_budget)
-    return _together(circuit, findings, *asked)
+        return _by_engine(model, evidence, target, memory_budget)
+    return _by_circuit(circuit, findings, *asked)
 
 
-def _together(
+def _by_circuit(
     circuit: Circuit, findings: Findings, target: int | None = None
 ) -> tuple[Table, Table]:
     derivatives, joint = circuit.run_split(findings, target)
@@ -53,7 +53,7 @@ def _together(
     return joint, without
 
 
-def _one_by_one(
+def _by_engine(
     model: Network, evidence: Evidence, target: str | None, memory_budget: int | None
 ) -> tuple[Table, Table]:
     def log_joint(given: Evidence) -> Table:

@@ -137,11 +137,6 @@ class Batch:
     def sheet(self) -> Sheet:
         return self._table().sheet()
 
-    def as_csv(self) -> str:
-        parts: list[bytes] = []
-        self._table().write_csv(parts.append, "\r\n")
-        return b"".join(parts).decode()
-
     def save(self, path: str | Path) -> None:
         """As .csv, .tsv, .xlsx, .md or .tex."""
         self._table().save(path)

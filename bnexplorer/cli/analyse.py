@@ -38,7 +38,7 @@ def why(
     ]
     rows.insert(0, ["(none)", *map(rounded, found.posterior), None])
     headers = ["Finding left out", *_chances_of(found.target, found.states), "Effect"]
-    _give(Sheet(headers, rows), output)
+    _save_or_print(Sheet(headers, rows), output)
 
 
 def suggest(
@@ -59,7 +59,7 @@ def suggest(
         if chance
     ]
     headers = ["Variable", "Outcome", "Bits", "Chance", *_chances_of(found.target, found.states)]
-    _give(Sheet(headers, rows, text_columns=2), output)
+    _save_or_print(Sheet(headers, rows, text_columns=2), output)
     if not rows:
         print(f"No other variable can tell anything more about {found.target}.", file=sys.stderr)
 
@@ -94,7 +94,7 @@ def sensitivity(
         state.network, state.evidence, target, value, spread, top, relative=relative
     )
     summary = f"P({target} = {found.state} | e) = {format_printed(found.probability)}"
-    _give(sensitivities(found.entries), output, summary)
+    _save_or_print(sensitivities(found.entries), output, summary)
     if not found.entries:
         print(f"No single entry of a CPT or a gate can change {target}.", file=sys.stderr)
 
@@ -106,7 +106,9 @@ def conflict(
     state = read_question(file, findings, None, fresh)
     if clash := analysis.minimal_clash(state.network, state.evidence):
         sheet = Sheet(["Finding"], [[finding] for finding in clash.describe()])
-        _give(sheet, output, "These findings cannot all hold, though any fewer of them can.")
+        _save_or_print(
+            sheet, output, "These findings cannot all hold, though any fewer of them can."
+        )
         return
     found = analysis.conflict(state.network, state.evidence)
     rows = [(state.evidence[v].describe(v), surprise) for v, surprise in found.surprises.items()]
@@ -114,7 +116,7 @@ def conflict(
     summary = (
         f"Conflict measure {found.measure:.3g}: the findings are {verdict} together than apart."
     )
-    _give(Sheet(["Finding", "Surprise"], rows), output, summary)
+    _save_or_print(Sheet(["Finding", "Surprise"], rows), output, summary)
 
 
 def explain(
@@ -124,7 +126,7 @@ def explain(
     state = read_question(file, findings, None, fresh)
     found = analysis.explanation(state.network, state.evidence)
     sheet = Sheet(["Variable", "State"], list(found.assignment.items()), text_columns=2)
-    _give(sheet, output, f"P(explanation | e) = {format_log10(found.log10_posterior, 4)}")
+    _save_or_print(sheet, output, f"P(explanation | e) = {format_log10(found.log10_posterior, 4)}")
 
 
 def joint(
@@ -142,7 +144,7 @@ def joint(
     rows: list[Sequence[Entry]] = [
         (*states, rounded(probability)) for states, probability in found.ranked()
     ]
-    _give(Sheet([*found.variables, "Probability"], rows, len(found.variables)), output)
+    _save_or_print(Sheet([*found.variables, "Probability"], rows, len(found.variables)), output)
 
 
 def _target(state: State, given: list[str] | None) -> str:
@@ -155,7 +157,7 @@ def _chances_of(target: str, states: tuple[str, ...]) -> list[str]:
     return [f"P({target} = {state})" for state in states]
 
 
-def _give(sheet: Sheet, output: Path | None, summary: str = "") -> None:
+def _save_or_print(sheet: Sheet, output: Path | None, summary: str = "") -> None:
     if summary:
         print(summary)
     if output:

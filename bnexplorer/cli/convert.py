@@ -1,11 +1,11 @@
 """`bnexplorer convert`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bnexplorer.cli.printing import say_losses
 from bnexplorer.formats.api import is_whole
 from bnexplorer.model import FormatError
 from bnexplorer.workspace.documents import losses_on_saving, open_document, write_file
@@ -21,9 +21,7 @@ def convert(
     """Write a network in another format, saying first what that cannot hold."""
     opened = open_document(source)
     state = opened.state
-    lost = losses_on_saving(state, {}, target, opened.view)
-    for sentence in lost:
-        print("Changed:" if is_whole([sentence]) else "Not kept:", sentence, file=sys.stderr)
+    say_losses(lost := losses_on_saving(state, {}, target, opened.view))
     replaces_source = target.exists() and target.samefile(source)
     if not is_whole(lost) and (strict or replaces_source):
         raise FormatError(f"{target.name} was not written, because it cannot hold everything.")

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from bnexplorer.cli.printing import say
 from bnexplorer.cli.shared_options import chosen_slices
 from bnexplorer.data.notation import parse_named_finding
 from bnexplorer.formats.api import names_workspace
@@ -75,8 +76,7 @@ def with_question(
     # An imported file's repairs have named the made-up rows that can occur unless one intervenes.
     if state.evidence.intervened or names_workspace(file):
         notes = unfilled_notes(state.network) + notes
-    for note in notes:
-        print(note, file=sys.stderr)
+    say(notes)
     return with_targets(state, tuple(dict.fromkeys(targets))) if targets else state
 
 

@@ -1,12 +1,23 @@
-"""Tables and results on standard output."""
+"""Tables and results on standard output, and notes on standard error."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
+from bnexplorer.formats.api import is_whole
 from bnexplorer.formats.sheets import Sheet, save_sheets
 from bnexplorer.reports.outline import Table
+
+
+def say(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def say_losses(losses: Iterable[str]) -> None:
+    say(f"{'Changed' if is_whole([loss]) else 'Not kept'}: {loss}" for loss in losses)
 
 
 def print_sheet(sheet: Sheet) -> None:

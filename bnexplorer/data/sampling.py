@@ -10,20 +10,13 @@ from bnexplorer.data.writing import LongTable
 from bnexplorer.inference.compile import WIDE_GATE, compile_model
 from bnexplorer.model import BNExplorerError, Evidence, Finding, Kind, Network, Node, Table
 from bnexplorer.model.progress import checkpoint
-from bnexplorer.model.rows import row_index
+from bnexplorer.model.rows import draw_states, row_index
 
 Worlds = NDArray[np.intp]
 
 MOST_SAMPLES = 10_000_000
 _CELLS_PER_BLOCK = 1 << 21
 _LEAST_SHARE_KEPT = 1e-4
-
-
-def draw_states(weights: Table, rng: np.random.Generator) -> Worlds:
-    """A state for each row, with a chance in proportion to its weight."""
-    cumulative = weights.cumsum(axis=1)
-    drawn: Worlds = (cumulative > rng.random((len(weights), 1)) * cumulative[:, -1:]).argmax(axis=1)
-    return drawn
 
 
 def forward_sample(network: Network, rng: np.random.Generator, count: int) -> Worlds:
@@ -106,7 +99,7 @@ def _weighted_sample(
         sizes = [network.sizes[parent] for parent in parents]
         rows = row_index((worlds[:, p] for p in parents), sizes, np.zeros(count, np.intp))
         table = network.table(v)
-        worlds[:, v] = draw_states(table[rows], rng)
+        worlds[:, v] = draw_states(table[rows], rng.random(count))
         if v in network.evidence_carriers:
             totals = table.sum(axis=1)
             chances *= totals[rows] / (totals.max() or 1)

@@ -15,14 +15,14 @@ import numpy as np
 from bnexplorer.data.coded import CodedCases
 from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.budget import default_budget
-from bnexplorer.inference.core.arithmetic import LOG_SUM_PRODUCT, SUM_PRODUCT, Arithmetic
+from bnexplorer.inference.core.arithmetic import Arithmetic
 from bnexplorer.inference.core.executor import Executor
 from bnexplorer.inference.core.factor import Factor, Source, product
 from bnexplorer.inference.core.findings import Findings
 from bnexplorer.inference.core.join_tree import Branch, JoinTree
 from bnexplorer.inference.core.plan import Plan, refuse_if_hopeless
 from bnexplorer.inference.core.refinement import refined_tree
-from bnexplorer.inference.core.solver import TRUSTED_TOTAL
+from bnexplorer.inference.core.solver import Cases, run_without_underflow
 from bnexplorer.model import ImpossibleEvidence, Network, Table
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.ordering.search import OrderingSearch
@@ -94,9 +94,8 @@ class ExpectedCounts:
             weights = (places == rows) * (1.0 if cases.counts is None else cases.counts[rows])
             for v, column in self._columns.items():
                 bindings[self._evidence[v]] = column.weights(rows)
-            executor, totals = self._up(SUM_PRODUCT, bindings)
-            if in_logarithms := totals.min() < TRUSTED_TOTAL:
-                executor, totals = self._up(LOG_SUM_PRODUCT, bindings)
+            executor, totals = self._up(bindings)
+            if in_logarithms := executor.arithmetic.logarithmic:
                 if totals.min() == -math.inf:
                     line = cases.lines[rows[totals.argmin()]]
                     raise ImpossibleEvidence(f"Row {line} is impossible by the tables that stay.")
@@ -118,7 +117,14 @@ class ExpectedCounts:
         }
         return counts, log_likelihood
 
-    def _up(self, arithmetic: Arithmetic, bindings: dict[Factor, Table]) -> tuple[Executor, Table]:
-        executor = Executor(arithmetic, bindings)
-        executor.run(self._upward)
-        return executor, executor.tables[self._totals].ravel()
+    def _up(self, bindings: dict[Factor, Table]) -> tuple[Executor, Table]:
+        """Each case's P(e). The way down sums over the cases, so they share one arithmetic."""
+        executors = []
+
+        def run(arithmetic: Arithmetic, _: Cases) -> Table:
+            executors.append(executor := Executor(arithmetic, bindings))
+            executor.run(self._upward)
+            return executor.tables[self._totals].reshape(-1, 1)
+
+        totals, _ = run_without_underflow(run, lambda column: column.min(axis=0))
+        return executors[-1], totals.ravel()

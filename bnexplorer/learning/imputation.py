@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from bnexplorer.data.coded import CodedCases, CodedColumn
-from bnexplorer.data.sampling import draw_states
 from bnexplorer.model import Network
 from bnexplorer.model.progress import checkpoint
-from bnexplorer.model.rows import row_index
+from bnexplorer.model.rows import draw_states, row_index
 
 
 class Imputation:
@@ -22,7 +21,8 @@ class Imputation:
         self._codes = [column.codes.copy() for column in self._columns]
         for column, rows, codes in zip(self._columns, self._unknown, self._codes, strict=True):
             frequencies = np.bincount(codes, cases.counts, column.missing)[: column.missing]
-            codes[rows] = draw_states(column.weights(rows).T * (frequencies + 0.5), rng)
+            weights = column.weights(rows).T * (frequencies + 0.5)
+            codes[rows] = draw_states(weights, rng.random(len(rows)))
 
     @property
     def cases(self) -> CodedCases:
@@ -41,4 +41,4 @@ class Imputation:
                 sizes = (network.sizes[u] for u in family)
                 weights *= network.table(child).take(row_index(codes, sizes, np.zeros(1, np.intp)))
                 weights /= weights.max(axis=0)
-            self._codes[v][rows] = draw_states(weights.T, self._rng)
+            self._codes[v][rows] = draw_states(weights.T, self._rng.random(len(rows)))

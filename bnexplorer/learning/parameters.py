@@ -265,10 +265,8 @@ class TableLearner:
         model = self._model
         if child not in self._informed or not isinstance(model.nodes[child].local, CPT):
             return child not in self._informed
-        sizes, at = (
-            [model.sizes[p] for p in model.parents[child]],
-            model.parents[child].index(parent),
-        )
+        parents = model.parents[child]
+        sizes, at = [model.sizes[p] for p in parents], parents.index(parent)
         table = model.table(child).reshape(math.prod(sizes[:at]), sizes[at], -1)
         return bool(np.ptp(table, axis=1).max() < 1e-9)
 

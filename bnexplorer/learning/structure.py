@@ -193,13 +193,10 @@ class StructureLearner:
         if settings.is_constrained:
             raise InvalidNetwork("Naive Bayes and TAN have a fixed form, and take no constraints.")
         target = variables.index(find_variable(variables, settings.target))
-        tree, likelihoods = (
-            settings.method == "tan",
-            FamilyScores(codes, scores.sizes, cases.counts),
-        )
-        self._parents = (
-            tree_augmented(likelihoods, target) if tree else naive_bayes(len(codes), target)
-        )
+        if settings.method == "tan":
+            self._parents = tree_augmented(FamilyScores(codes, scores.sizes, cases.counts), target)
+        else:
+            self._parents = naive_bayes(len(codes), target)
         yield sum(map(scores.score, range(len(codes)), self._parents))
 
     def _graph(self, parents: Sequence[int]) -> Network:

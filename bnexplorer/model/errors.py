@@ -1,6 +1,6 @@
 """Every error that the product raises on purpose. Each message is a sentence fit to show."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from bnexplorer.model.display import format_bytes
@@ -30,10 +30,14 @@ class UnknownName(BNExplorerError, LookupError):
         """The error for `problem`, with the nearest known name if one is close."""
         by_fold = {candidate.casefold(): candidate for candidate in known}
         nearest = get_close_matches(str(name).casefold(), by_fold, n=1)
+        return cls.suggesting(problem, by_fold[nearest[0]] if nearest else None, by_fold.values())
+
+    @classmethod
+    def suggesting(cls, problem: str, nearest: str | None, known: Collection[str]) -> "UnknownName":
         if nearest:
-            return cls(f"{problem}; did you mean {by_fold[nearest[0]]!r}?")
-        if 0 < len(by_fold) <= 8:
-            return cls(f"{problem}; the choices are {', '.join(map(repr, by_fold.values()))}.")
+            return cls(f"{problem}; did you mean {nearest!r}?")
+        if 0 < len(known) <= 8:
+            return cls(f"{problem}; the choices are {', '.join(map(repr, known))}.")
         return cls(f"{problem}.")
 
 

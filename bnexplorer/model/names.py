@@ -106,11 +106,7 @@ class Names:
 
     def unknown(self, problem: str, text: str) -> UnknownName:
         """The error for text that matches nothing, with the nearest name or the few choices."""
-        if near := self.nearest(text):
-            return UnknownName(f"{problem}; did you mean {near!r}?")
-        if 0 < len(self._places) <= 8:
-            return UnknownName(f"{problem}; the choices are {', '.join(map(repr, self._places))}.")
-        return UnknownName(f"{problem}.")
+        return UnknownName.suggesting(problem, self.nearest(text), self._places)
 
 
 def find_variable(network: Network, text: str) -> str:

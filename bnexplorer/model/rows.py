@@ -6,7 +6,10 @@ numpy's `ravel_multi_index` would do, but a node can have more parents than nump
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
+
+from bnexplorer.model.value import Table
 
 Index = TypeVar("Index", int, NDArray[Any])
 
@@ -26,3 +29,10 @@ def row_states(row: Index, sizes: Sequence[int]) -> list[Index]:
         states.append(row % size)
         row = row // size
     return states[::-1]
+
+
+def draw_states(rows: Table, levels: Table) -> NDArray[np.intp]:
+    """A state for each row of weights: the one at which they add up past a share below 1."""
+    totals = rows.cumsum(axis=1)
+    states: NDArray[np.intp] = (totals > levels[:, None] * totals[:, -1:]).argmax(axis=1)
+    return states

@@ -48,10 +48,11 @@ def test_a_case_that_is_too_large_does_not_stop_the_others():
     assert batch.posteriors["r0"][1:, 0] == pytest.approx(1.3 / 1.8)
 
 
-def test_the_csv_has_full_precision_blanks_and_no_formulas():
+def test_the_csv_has_full_precision_blanks_and_no_formulas(tmp_path):
     network = Network([Node("=x", ["@a", "b", "c"], [], [1 / 3, 2 / 3, 0])])
     cases = [Case("=1+1", Evidence()), Case("never", Evidence({"=x": "c"}))]
-    header, first, second = csv.reader(answer_cases(network, cases).as_csv().splitlines())
+    answer_cases(network, cases).save(path := tmp_path / "answers.csv")
+    header, first, second = csv.reader(path.read_text("utf-8-sig").splitlines())
     assert header == ["case", "P(=x=@a)", "P(=x=b)", "P(=x=c)", "log10 P(e)", "problem"]
     assert first[0] == "'=1+1"
     assert list(map(float, first[1:5])) == pytest.approx([1 / 3, 2 / 3, 0, 0], abs=1e-15)

@@ -9,11 +9,11 @@ from bnexplorer.cli.data.options import (
     Matches,
     TableOutput,
     Worksheet,
-    put_out,
     read_data,
-    say,
+    save_or_print,
 )
 from bnexplorer.cli.options import File, Targets, with_question
+from bnexplorer.cli.printing import say
 from bnexplorer.data.writing import check_name
 from bnexplorer.formats.api import names_workspace
 from bnexplorer.model import BNExplorerError, Evidence, Intervened
@@ -43,7 +43,7 @@ def batch(
     findings = (each for column in question.cases.columns.values() for each in column.others)
     if any(isinstance(each, Intervened) for each in findings) and not names_workspace(file):
         say(unfilled_notes(state.network))
-    put_out(question.table(), output)
+    save_or_print(question.table(), output)
     say(question.problems[:_MOST_PROBLEMS_LISTED])
     if question.unanswered:
         raise BNExplorerError(

@@ -8,19 +8,10 @@ from typing import Annotated
 import typer
 
 from bnexplorer.cli.data import learn_options as options
-from bnexplorer.cli.data.options import (
-    Cases,
-    Counts,
-    Ignored,
-    Matches,
-    Seed,
-    Worksheet,
-    read_data,
-    say,
-)
-from bnexplorer.cli.printing import print_sheet
+from bnexplorer.cli.data.options import Cases, Counts, Ignored, Matches, Seed, Worksheet, read_data
+from bnexplorer.cli.printing import print_sheet, say, say_losses
 from bnexplorer.data.matching import match_columns
-from bnexplorer.formats.api import is_whole, names_workspace, writable_format
+from bnexplorer.formats.api import names_workspace, writable_format
 from bnexplorer.learning.arcs import arc_sheet, bootstrap, compare_graphs, unsettled_arcs
 from bnexplorer.learning.parameters import TableLearner, cases_of, describe_thin_rows
 from bnexplorer.learning.structure import StructureLearner
@@ -109,8 +100,7 @@ def learn(
         print(f"Learned the tables {learned_from}, {fitter.describe_method()}.")
         say(fitter.notes)
     say(describe_thin_rows(learned))
-    lost = losses_on_saving(after, {}, output)
-    say(f"{'Changed' if is_whole([loss]) else 'Not kept'}: {loss}" for loss in lost)
+    say_losses(losses_on_saving(after, {}, output))
     write_file(after, {}, output)
 
 

@@ -1,12 +1,12 @@
 """The arguments of the commands that read a file of cases."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bnexplorer.cli.printing import say
 from bnexplorer.data.dataset import Dataset
 from bnexplorer.data.reading import load_data
 from bnexplorer.data.writing import LongTable
@@ -75,12 +75,7 @@ def _matched(data: Dataset, text: str) -> Dataset:
     return data.match(column, values={value: right.strip()})
 
 
-def say(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
-
-
-def put_out(table: LongTable, output: Path | None) -> None:
+def save_or_print(table: LongTable, output: Path | None) -> None:
     if output:
         table.save(output)
     else:

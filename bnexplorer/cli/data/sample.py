@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bnexplorer.cli.data.options import Seed, TableOutput, put_out
+from bnexplorer.cli.data.options import Seed, TableOutput, save_or_print
 from bnexplorer.cli.options import File, Findings, parse_findings, read_question
 from bnexplorer.data.sampling import sample_table
 
@@ -20,4 +20,4 @@ def sample(
     """Draw cases from a network, as CSV with a column for each variable."""
     network = read_question(file, None, None, fresh=True).network
     evidence = parse_findings(network, findings or ())
-    put_out(sample_table(network, cases, missing, seed, evidence), output)
+    save_or_print(sample_table(network, cases, missing, seed, evidence), output)

@@ -7,18 +7,9 @@ from typing import Annotated
 import typer
 
 from bnexplorer.cli.data import learn_options as options
-from bnexplorer.cli.data.options import (
-    Cases,
-    Counts,
-    Ignored,
-    Matches,
-    Seed,
-    Worksheet,
-    read_data,
-    say,
-)
+from bnexplorer.cli.data.options import Cases, Counts, Ignored, Matches, Seed, Worksheet, read_data
 from bnexplorer.cli.options import File, Json, Targets, with_question
-from bnexplorer.cli.printing import print_blocks, print_json
+from bnexplorer.cli.printing import print_blocks, print_json, say
 from bnexplorer.data.writing import check_name
 from bnexplorer.learning.validation import validate_source
 from bnexplorer.learning.validation_sheets import figures, figures_table

@@ -1,11 +1,9 @@
 """Checking a file's rows: rescaling those that are near enough, and finding those that are not."""
 
 from enum import Enum, auto
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from bnexplorer.formats.reading.family import ParsedFamily
@@ -73,16 +71,11 @@ def check_rows(name: str, table: Table, rule: RowSums, repairs: list[str]) -> Ch
 
 def check_gate(family: ParsedFamily, gate: NoisyGate, repairs: list[str]) -> NoisyGate:
     """The gate with its rounded rows rescaled. Raises if any is faulty."""
-    name, table = (
-        family.child.name,
-        np.array([*(r for link in gate.links for r in link), gate.leak]),
-    )
+    name, table = family.child.name, gate.probability_rows()
     checked = check_rows(name, table, RowSums.ONE, repairs)
     if checked.faulty.any():
         labels = [f"row ({p.name} = {state})" for p in family.parents for state in p.states]
         row = int(checked.faulty.argmax())
         label = [*labels, "leak"][row]
         raise FormatError(f"{family.place()}The {label} of {name!r} {checked.fault(row)}.")
-    rows = map(tuple, checked.table.tolist())
-    links = tuple(tuple(islice(rows, size)) for size in family.sizes)
-    return replace(gate, links=links, leak=next(rows))
+    return gate.with_probability_rows(checked.table)

@@ -19,16 +19,16 @@ from bnexplorer.model.local.base import NEW, VariableChange
 from bnexplorer.model.network import Network
 from bnexplorer.model.node import Node
 
-Follow = Callable[[str, str, Finding], tuple[str, Finding | None]]
+FindingMap = Callable[[str, str, Finding], tuple[str, Finding | None]]
 """From a node's name, a slice such as "[3]" or "", and a finding, to its new name and form."""
 
 
-def followed(network: Network, follow: Follow) -> tuple[Case, ...]:
+def mapped_cases(network: Network, change: FindingMap) -> tuple[Case, ...]:
     """The cases, with each finding changed, or dropped for None."""
 
     def changed(evidence: Evidence) -> Evidence:
         found = (
-            follow(variable := network.rolled_name(name), name.removeprefix(variable), finding)
+            change(variable := network.rolled_name(name), name.removeprefix(variable), finding)
             for name, finding in evidence.items()
         )
         return Evidence((name, finding) for name, finding in found if finding)
@@ -37,23 +37,25 @@ def followed(network: Network, follow: Follow) -> tuple[Case, ...]:
 
 
 def without_findings(network: Network, variables: set[str]) -> tuple[Case, ...]:
-    return followed(network, lambda name, time, f: (name + time, None if name in variables else f))
+    return mapped_cases(
+        network, lambda name, time, f: (name + time, None if name in variables else f)
+    )
 
 
 def refitted(finding: Finding, old: Variable, node: Node, change: VariableChange) -> Finding | None:
     """What a finding says about the node's new states, if it still makes sense."""
     sources = change.sources
 
-    def heirs(state: str) -> list[str]:
+    def new_states(state: str) -> list[str]:
         source = old.states.index(state)
         return [new for new, origin in zip(node.states, sources, strict=True) if origin == source]
 
     found: Finding | None = finding
     if isinstance(finding, Observed | Intervened):
-        states = heirs(finding.state)
+        states = new_states(finding.state)
         found = replace(finding, state=states[0]) if states else None
     elif isinstance(finding, RuledOut):
-        left = [new for state in finding.states for new in heirs(state)]
+        left = [new for state in finding.states for new in new_states(state)]
         found = RuledOut(left) if left else None
     elif isinstance(finding, Likelihood):
         # Any weight for a new state would be made up.

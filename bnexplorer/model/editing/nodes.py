@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from bnexplorer.model.domain import Variable
 from bnexplorer.model.editing.families import cut_off, has_parent_among
-from bnexplorer.model.editing.findings import followed, without_findings
+from bnexplorer.model.editing.findings import mapped_cases, without_findings
 from bnexplorer.model.editing.variables import change_variables, in_place
 from bnexplorer.model.errors import InvalidNetwork
 from bnexplorer.model.evidence import Finding
@@ -117,14 +117,14 @@ def set_temporal(network: Network, variables: str | Iterable[str], temporal: boo
             return node
         return cut_off(network, node, lambda parent: parent.name in names and parent.lag > 0)
 
-    def follow(name: str, time: str, finding: Finding) -> tuple[str, Finding | None]:
+    def moved(name: str, time: str, finding: Finding) -> tuple[str, Finding | None]:
         if name not in names:
             return name + time, finding
         first = in_slice(name, 0)
         return first if temporal else name, finding if name + time in (name, first) else None
 
     return replace(
-        network, nodes=tuple(map(changed, network.nodes)), cases=followed(network, follow)
+        network, nodes=tuple(map(changed, network.nodes)), cases=mapped_cases(network, moved)
     )
 
 

@@ -14,7 +14,7 @@ from bnexplorer.model.editing.families import (
     parts_of,
     with_parts,
 )
-from bnexplorer.model.editing.findings import followed, refitted
+from bnexplorer.model.editing.findings import mapped_cases, refitted
 from bnexplorer.model.evidence import Finding
 from bnexplorer.model.local import Decision, Local
 from bnexplorer.model.local.base import Family, VariableChange
@@ -45,14 +45,14 @@ def change_variables(
         if node.name in changes or has_parent_among(node, changes)
     }
 
-    def follow(name: str, time: str, finding: Finding) -> tuple[str, Finding | None]:
+    def carried_over(name: str, time: str, finding: Finding) -> tuple[str, Finding | None]:
         if (change := changes.get(name)) is None:
             return name + time, finding
         old = network.node(name).variable
         return change.new.name + time, refit(finding, old, nodes[name], change)
 
     every = tuple(nodes.get(node.name, node) for node in network.nodes)
-    return replace(network, nodes=every, cases=followed(network, follow))
+    return replace(network, nodes=every, cases=mapped_cases(network, carried_over))
 
 
 def _changed(

@@ -172,10 +172,8 @@ def _piecewise(
         for start, end, first, last in pieces:
             height = np.sqrt(np.maximum(first**2 + 2 * left * (last - first) / (end - start), 0))
             inside = np.fmin(start + 2 * left / (first + height), end)
-            drawn, left = (
-                np.where(left > 0, inside, drawn),
-                left - area([(start, end, first, last)]),
-            )
+            drawn = np.where(left > 0, inside, drawn)
+            left = left - area([(start, end, first, last)])
         return drawn
 
     return Distribution(parameters, requirement, valid, tails, quantile)

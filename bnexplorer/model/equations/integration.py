@@ -130,10 +130,8 @@ class Integrator:
 
     def _product(self, function: str, operands: tuple[Expression, ...]) -> TailFunction:
         if function == "/":
-            inner, factor = (
-                self._tails(operands[0]),
-                self._sample(Call("/", (Number(1), operands[1]))),
-            )
+            inner = self._tails(operands[0])
+            factor = self._sample(Call("/", (Number(1), operands[1])))
         elif event := next((x for x in operands if _is_event(x) and self._integrable(x)), None):
             others = tuple(operand for operand in operands if operand is not event)
             rest = Call("*", others) if len(others) > 1 else others[0]

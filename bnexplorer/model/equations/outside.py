@@ -12,7 +12,6 @@ from bnexplorer.model.domain import number_text
 from bnexplorer.model.equations.points import shuffled_levels
 from bnexplorer.model.equations.prior import (
     ancestry,
-    draw_states,
     equation_samples,
     family_of,
     flattened,
@@ -22,7 +21,7 @@ from bnexplorer.model.equations.prior import (
 from bnexplorer.model.local import Equation
 from bnexplorer.model.local.base import MAX_ENTRIES
 from bnexplorer.model.network import Network
-from bnexplorer.model.rows import row_index
+from bnexplorer.model.rows import draw_states, row_index
 from bnexplorer.model.value import Table, remember_last
 
 WORTH_SAYING = 1e-9

@@ -16,6 +16,7 @@ from bnexplorer.model.local.base import Family
 from bnexplorer.model.network import Network
 from bnexplorer.model.node import Node
 from bnexplorer.model.progress import checkpoint
+from bnexplorer.model.rows import draw_states
 from bnexplorer.model.value import Table
 
 SAMPLES = 4096
@@ -48,12 +49,6 @@ def flattened(rows: Table) -> Table:
     possible = rows > 0
     mixed: Table = (rows + possible / np.maximum(possible.sum(axis=1, keepdims=True), 1)) / 2
     return mixed
-
-
-def draw_states(rows: Table, levels: Table) -> NDArray[np.intp]:
-    totals = rows.cumsum(axis=1)
-    states: NDArray[np.intp] = (totals < levels[:, None] * totals[:, -1:]).sum(axis=1)
-    return states
 
 
 def equation_samples(network: Network, wanted: Iterable[int]) -> dict[int, Table]:

@@ -152,7 +152,7 @@ def averaged_over(rows: Table, family: Family, place: int) -> Table:
     return mean.reshape(-1, *rows.shape[1:])
 
 
-def following(
+def for_new_states(
     rows: Table, family: Family, place: int, change: VariableChange, filler: float
 ) -> Table:
     """The rows for a parent's new states."""

@@ -14,7 +14,7 @@ from bnexplorer.model.local.base import (
     VariableChange,
     averaged_over,
     count_rows,
-    following,
+    for_new_states,
     repeated_for,
     varies_with,
     with_columns,
@@ -90,8 +90,10 @@ class CPT(LocalDistribution, frozen=True, eq=False, tag="table"):
     def with_changed_parent(self, family: Family, place: int, change: VariableChange) -> "CPT":
         if change.keeps_places(family.parents[place]):
             return self
-        table = following(self.table, family, place, change, 1 / self.table.shape[1])
-        counts = following(np.array(self.counts), family, place, change, 0) if self.counts else ()
+        table = for_new_states(self.table, family, place, change, 1 / self.table.shape[1])
+        counts = (
+            for_new_states(np.array(self.counts), family, place, change, 0) if self.counts else ()
+        )
         return CPT(table, self.unfilled or NEW in change.sources, tuple(map(float, counts)))
 
     def with_changed_child(self, family: Family, change: VariableChange) -> "CPT":

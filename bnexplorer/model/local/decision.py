@@ -18,7 +18,7 @@ from bnexplorer.model.local.base import (
     VariableChange,
     averaged_over,
     count_rows,
-    following,
+    for_new_states,
     repeated_for,
     varies_with,
 )
@@ -130,7 +130,7 @@ class UtilityTable(_Utility, frozen=True, tag="utility"):
     def with_changed_parent(
         self, family: Family, place: int, change: VariableChange
     ) -> "UtilityTable":
-        values = following(np.array(self.values, float), family, place, change, 0)
+        values = for_new_states(np.array(self.values, float), family, place, change, 0)
         if self.equation:
             equation = self.equation.with_changed_parent(family, place, change)
             return self.of_equation(equation, family.replacing(place, change.new))

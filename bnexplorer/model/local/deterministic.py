@@ -13,7 +13,7 @@ from bnexplorer.model.local.base import (
     VariableChange,
     by_parent,
     count_rows,
-    following,
+    for_new_states,
     repeated_for,
     varies_with,
 )
@@ -64,7 +64,7 @@ class Deterministic(LocalDistribution, frozen=True, tag="deterministic"):
     def with_changed_parent(
         self, family: Family, place: int, change: VariableChange
     ) -> "Deterministic":
-        results = following(np.array(self.results), family, place, change, 0)
+        results = for_new_states(np.array(self.results), family, place, change, 0)
         return self._with(results, made_up=NEW in change.sources)
 
     def with_changed_child(self, family: Family, change: VariableChange) -> "Deterministic":

@@ -85,10 +85,8 @@ class Equation(LocalDistribution, frozen=True, tag="equation"):
 
     def without_parent(self, family: Family, place: int) -> "Equation | CPT":
         """Wherever the expression used the parent, it now has the parent's middle value."""
-        parent, (by_value, by_state, states) = (
-            family.parents[place],
-            self._uses(self.arguments[place]),
-        )
+        parent = family.parents[place]
+        by_value, by_state, states = self._uses(self.arguments[place])
         middle = (len(parent.states) - 1) // 2
         changes = {span: str(parent.states.index(state)) for span, state in states.items()}
         changes |= dict.fromkeys(by_state, str(middle))
