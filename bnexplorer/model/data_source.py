@@ -1,6 +1,7 @@
 """Which file a network's data is in, how to read it, and how to learn from it and test on it."""
 
 import math
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 
@@ -129,6 +130,31 @@ class DataSource(Value, frozen=True):
         if test is None or not (test.path or test.worksheet):
             return self
         return structs.replace(self, path=test.path or self.path, worksheet=test.worksheet)
+
+    def renamed(self, new_name: Callable[[str], str]) -> "DataSource":
+        """With other names for the variables."""
+
+        def each(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(map(new_name, names))
+
+        def ends(arcs: tuple[Arc, ...]) -> tuple[Arc, ...]:
+            return tuple((new_name(parent), new_name(child)) for parent, child in arcs)
+
+        arcs, test = self.structure, self.validation
+        return structs.replace(
+            self,
+            matches=tuple(structs.replace(m, variable=new_name(m.variable)) for m in self.matches),
+            structure=arcs
+            and structs.replace(
+                arcs,
+                target=new_name(arcs.target),
+                required=ends(arcs.required),
+                forbidden=ends(arcs.forbidden),
+                tiers=tuple(map(each, arcs.tiers)),
+            ),
+            tables=structs.replace(self.tables, keep=each(self.tables.keep)),
+            validation=test and structs.replace(test, targets=each(test.targets)),
+        )
 
     def describe(self) -> str:
         sheet = f", on the worksheet {self.worksheet!r}" if self.worksheet else ""

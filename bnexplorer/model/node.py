@@ -129,6 +129,11 @@ class Node(Cached):
     def kind(self) -> Kind:
         return self.local.kind
 
+    @property
+    def has_states(self) -> bool:
+        """Whether it can be observed and has a posterior. A utility has only an expected value."""
+        return self.kind is not Kind.UTILITY
+
     @cached_property
     def variable(self) -> Variable:
         return Variable(self.name, self.states, self.domain)
@@ -178,6 +183,9 @@ class Node(Cached):
         except ValueError:
             problem = f"{self.name!r} has no state {state!r}"
             raise UnknownName.among(problem, state, self.states) from None
+
+    def state_label(self, state: str) -> str:
+        return self.state_labels[self.state_index(state)]
 
     def state_holding(self, value: float) -> str:
         """The state that stands for this number, or the interval that holds it."""

@@ -1,5 +1,6 @@
 """How the workspace talks to whoever shows it, without knowing the toolkit."""
 
+import sys
 from collections.abc import Callable
 from typing import Generic, ParamSpec, Protocol
 
@@ -7,7 +8,10 @@ P = ParamSpec("P")
 
 
 class Event(Generic[P]):
-    """Listeners, called in the order in which they subscribed."""
+    """Listeners, called in the order in which they subscribed.
+
+    One that raises is reported and the rest still hear, or they would go on showing old numbers.
+    """
 
     def __init__(self) -> None:
         self._listeners: list[Callable[P, object]] = []
@@ -20,7 +24,10 @@ class Event(Generic[P]):
 
     def emit(self, *args: P.args, **kwargs: P.kwargs) -> None:
         for listener in tuple(self._listeners):
-            listener(*args, **kwargs)
+            try:
+                listener(*args, **kwargs)
+            except Exception as error:
+                sys.excepthook(type(error), error, error.__traceback__)
 
 
 class Loop(Protocol):

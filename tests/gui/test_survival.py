@@ -66,3 +66,12 @@ def test_no_widget_is_collected_while_qt_restyles_them_all(user):
     for theme in ("dark", "light"):
         appearance.choose(user.shell, theme)
     assert collecting == {False} and gc.isenabled()
+
+
+def test_a_listener_that_fails_leaves_no_old_numbers_on_show(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", partial(report_failure, user.shell))
+    changed = user.shell.workspace.changed
+    monkeypatch.setattr(changed, "_listeners", [lambda _: 1 / 0, *changed._listeners])
+    user.click_state("Smoker", "no")
+    assert "ZeroDivisionError" in user.message("failure").text
+    assert_posteriors_are_shown(user)

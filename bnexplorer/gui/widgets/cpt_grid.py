@@ -1,6 +1,6 @@
 """A grid for a conditional probability table, which keeps the parents' names and states legible."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
@@ -22,11 +22,11 @@ _MOST_STEPS = 6
 _INDENT, _PADDING = 4, 14
 
 
-def table_caption(node: Node, network: Network | None = None) -> str:
-    """Such as "P(Wet | Rain), 2 rows". The network supplies the parents' titles."""
+def table_caption(node: Node, network: Network) -> str:
+    """Such as "P(Wet | Rain), 2 rows"."""
     if not node.parents:
         return f"P({node.label})"
-    given = ", ".join(network.node(name).label if network else name for name in node.parents)
+    given = ", ".join(network.node(name).label for name in node.parents)
     if len(given) > _LONGEST_CONDITION:
         given = plural(len(node.parents), "parent")
     return f"P({node.label} | {given}), {plural(len(node.table), 'row')}"
@@ -37,12 +37,12 @@ def labelled_row(network: Network, variable: str, row: int) -> list[tuple[str, s
     given = [
         (network.node(parent), state) for parent, state in network.given(variable, row).items()
     ]
-    return [(node.label, node.state_labels[node.state_index(state)]) for node, state in given]
+    return [(node.label, node.state_label(state)) for node, state in given]
 
 
-def condition(given: Mapping[str, str]) -> str:
+def condition(given: Iterable[tuple[str, str]]) -> str:
     """For a tooltip: a line for each parent."""
-    return "".join(f"\n{parent} = {state}" for parent, state in given.items())
+    return "".join(f"\n{parent} = {state}" for parent, state in given)
 
 
 class SteppedHeadings(QWidget):

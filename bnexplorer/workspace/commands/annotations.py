@@ -7,8 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from bnexplorer.model import Network, TextBox, editing
-from bnexplorer.model.display import plural
-from bnexplorer.workspace.commands.exploring import Edit
+from bnexplorer.workspace.commands.exploring import Edit, name_or_count
 from bnexplorer.workspace.state import State
 
 
@@ -26,7 +25,7 @@ def annotate_nodes(state: State, /, variables: Sequence[str], **fields: Any) -> 
     for variable in variables:
         network = editing.annotate_node(network, variable, **fields)
     what = " and ".join(fields).replace("_", " ")
-    return _edit(f"change the {what} of {_named(variables)}", state, network)
+    return _edit(f"change the {what} of {name_or_count(variables)}", state, network)
 
 
 def label_state(state: State, variable: str, place: int, label: str) -> Edit:
@@ -48,7 +47,7 @@ def set_group(state: State, variables: Sequence[str], title: str) -> Edit:
     for group in notes.groups:
         if group.name in left - used and not group.description:
             network = editing.remove_group(network, group.name)
-    return _edit(f"{'group' if title else 'ungroup'} {_named(variables)}", state, network)
+    return _edit(f"{'group' if title else 'ungroup'} {name_or_count(variables)}", state, network)
 
 
 def update_group(state: State, /, group: str, **fields: Any) -> Edit:
@@ -74,10 +73,6 @@ def remove_text_box(state: State, place: int) -> Edit:
     boxes = list(state.network.annotation.text_boxes)
     del boxes[place]
     return _edit("delete a text box", state, editing.set_text_boxes(state.network, boxes))
-
-
-def _named(variables: Sequence[str]) -> str:
-    return variables[0] if len(variables) == 1 else plural(len(variables), "node")
 
 
 def _edit(label: str, state: State, network: Network) -> Edit:

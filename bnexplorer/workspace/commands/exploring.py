@@ -1,6 +1,6 @@
 """The commands of exploring. Each is a pure function from a state to the next, with a label."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from bnexplorer.model import Case, Evidence, Finding, Intervened, Observed, Position, RuledOut
@@ -89,13 +89,18 @@ def clear_targets(state: State) -> Edit:
 
 
 def move_nodes(state: State, positions: Positions) -> Edit:
-    moved = next(iter(positions)) if len(positions) == 1 else plural(len(positions), "node")
-    return Edit(f"move {moved}", replace(state, positions={**state.positions, **positions}))
+    moved = replace(state, positions={**state.positions, **positions})
+    return Edit(f"move {name_or_count(positions)}", moved)
 
 
 def arrange(state: State, positions: Positions) -> Edit:
     """Replace all of the user's positions. With none, every node goes back to where it opened."""
     return Edit("arrange the nodes", replace(state, positions=dict(positions)))
+
+
+def name_or_count(variables: Collection[str]) -> str:
+    """For an edit's label: "Rain", or "3 nodes"."""
+    return next(iter(variables)) if len(variables) == 1 else plural(len(variables), "node")
 
 
 def _label(state: State, variable: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bnexplorer.model import Case, Evidence, Network
 from bnexplorer.model.data_source import DataSource
+from bnexplorer.model.lesson import Lesson
 from bnexplorer.workspace.commands.exploring import Edit
 from bnexplorer.workspace.state import State
 
@@ -23,13 +24,15 @@ def adopt_tables(state: State, learned: Network, source: DataSource | None) -> E
 
 
 def adopt_structure(state: State, learned: Network, source: DataSource | None) -> Edit:
-    """Findings, cases and targets stay, as far as their variables do. The layout starts afresh."""
+    """Findings, cases, targets and a lesson stay, as far as their variables do. Not the layout."""
     old = state.network
 
     def stays(variable: str) -> bool:
-        return (
-            variable in learned and learned.node(variable).variable == old.node(variable).variable
-        )
+        in_both = variable in learned and variable in old
+        return in_both and learned.node(variable).variable == old.node(variable).variable
+
+    def if_staying(variable: str | None) -> str | None:
+        return variable if variable and stays(variable) else None
 
     def kept(evidence: Evidence) -> Evidence:
         return Evidence(item for item in evidence.items() if stays(item[0]))
@@ -37,14 +40,17 @@ def adopt_structure(state: State, learned: Network, source: DataSource | None) -
     network = replace(
         learned, name=old.name, description=old.description, annotation=old.annotation
     )
+    pages = tuple(page.with_evidence(kept(page.evidence)) for page in state.lesson.pages)
     after = State(
         network,
         evidence=kept(state.evidence),
-        target=state.target if state.target and stays(state.target) else None,
+        target=if_staying(state.target),
         pinned=tuple(filter(stays, state.pinned)),
         notes=state.notes,
         cases=tuple(Case(case.name, kept(case.evidence)) for case in state.cases),
         data=source,
+        lesson=Lesson(state.lesson.title, pages).renamed(if_staying),
+        own_ordering=state.own_ordering.renamed(if_staying),
     )
     return Edit("learn the network", after)
 

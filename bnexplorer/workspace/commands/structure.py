@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import count
 
 from bnexplorer.model import InvalidNetwork, Network, Position, editing
-from bnexplorer.model.display import plural
 from bnexplorer.model.editing import DefinitionKind
 from bnexplorer.model.editing.families import lagged_name
 from bnexplorer.workspace.commands.changing import edited
-from bnexplorer.workspace.commands.exploring import Edit
+from bnexplorer.workspace.commands.exploring import Edit, name_or_count
 from bnexplorer.workspace.commands.table_parts import restructured
 from bnexplorer.workspace.state import State
 
@@ -36,7 +35,6 @@ def add_node(
 
 
 def remove_nodes(state: State, variables: Sequence[str]) -> Edit:
-    what = variables[0] if len(variables) == 1 else plural(len(variables), "node")
     state = restructured(state, editing.remove_nodes, *variables)
     left = state.network
 
@@ -51,7 +49,7 @@ def remove_nodes(state: State, variables: Sequence[str]) -> Edit:
         pinned=tuple(name for name in state.pinned if name in left),
         positions={name: place for name, place in state.positions.items() if name in left},
     )
-    return Edit(f"delete {what}", state)
+    return Edit(f"delete {name_or_count(variables)}", state)
 
 
 def rename_node(state: State, variable: str, name: str) -> Edit:
@@ -79,6 +77,7 @@ def rename_node(state: State, variable: str, name: str) -> Edit:
         aside=aside,
         lesson=after.lesson.renamed(renamed),
         own_ordering=state.own_ordering.renamed(renamed),
+        data=state.data and state.data.renamed(renamed),
     )
     return Edit(f"rename {variable}", after)
 
@@ -108,8 +107,7 @@ def set_lag(state: State, parent: str, child: str, lag: int, new_lag: int) -> Ed
 
 def set_temporal(state: State, variables: Sequence[str], temporal: bool) -> Edit:
     state = restructured(state, editing.set_temporal, variables, temporal)
-    what = variables[0] if len(variables) == 1 else plural(len(variables), "node")
-    return Edit(f"make {what} {'temporal' if temporal else 'static'}", state)
+    return Edit(f"make {name_or_count(variables)} {'temporal' if temporal else 'static'}", state)
 
 
 def set_states(state: State, variable: str, states: Sequence[str]) -> Edit:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import menu_text
-from bnexplorer.model import Kind
 
 if TYPE_CHECKING:
     from bnexplorer.gui.features.analysis.panel import AnalysisPanel
@@ -64,7 +63,7 @@ def install(shell: Shell) -> None:
 
     def fill_node_menu(menu: QMenu, variable: str) -> None:
         network, target = shell.state.network, shell.state.target
-        if network.node(variable).kind is Kind.UTILITY:
+        if not network.node(variable).has_states:
             return
         questions = menu.addMenu("&Analyse")
         for tab in ("why", "value_of_information", "sensitivity"):

@@ -1,14 +1,13 @@
 """The most probable explanation, listed and drawn on the graph."""
 
 from bnexplorer.analysis import MostProbable, explanation
-from bnexplorer.gui.features.analysis.wrapping import WrappingColumn, fit_rows
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.query_page import QueryPage
 from bnexplorer.gui.widgets.ranking import PERCENT, Bar, Column, chance_cell
+from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
 from bnexplorer.model.answer import distributions
 from bnexplorer.model.display import format_log10
-from bnexplorer.reports.diagnosis import state_entry
 from bnexplorer.workers.live_query import Question
 
 LEAST_ZOOM = 0.4
@@ -79,9 +78,7 @@ class ExplanationPage(QueryPage[MostProbable]):
             ),
             Column(
                 "State",
-                lambda name: Cell(
-                    state_entry(network, name, states[name]).text, value=states[name]
-                ),
+                lambda name: Cell(network.node(name).state_label(states[name]), value=states[name]),
                 lambda name: states[name].casefold(),
                 "a state's long name",
             ),

@@ -8,12 +8,12 @@ from bnexplorer.graphs.causal import BackDoorPath
 from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.gui.canvas.display import Emphasis
 from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage, narrow_combo_box, offer
-from bnexplorer.gui.features.analysis.wrapping import WrappingColumn, fit_rows
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import label, row
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.ranking import Bar, Column, Ranking, chance_cell, points_cell
-from bnexplorer.model import Kind, Network, Table
+from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
+from bnexplorer.model import Network, Table
 from bnexplorer.workers.live_query import Question
 from bnexplorer.workspace.commands import exploring
 
@@ -139,7 +139,7 @@ class InterventionPage(OutcomePage[SeeingAndDoing]):
     def _light_path(self) -> None:
         result, selected = self.query.result, self.paths.selectedIndexes()
         path = self.paths.items[selected[0].row()] if selected else None
-        if self.in_view and result and path in result.paths and path:
+        if self.in_view and result and path and path in result.paths:
             lit = Emphasis(frozenset(path.variables), lit_edges=frozenset(pairwise(path.variables)))
             self.shell.picture.take(self, emphasis=lit)
         else:
@@ -156,7 +156,7 @@ class InterventionPage(OutcomePage[SeeingAndDoing]):
 
 
 def _can_cause(network: Network, name: str, target: str) -> bool:
-    return name != target and name in network and network.node(name).kind is not Kind.UTILITY
+    return name != target and name in network and network.node(name).has_states
 
 
 def _adjustment_text(network: Network, result: SeeingAndDoing) -> str:

@@ -6,7 +6,7 @@ from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.query_page import QueryPage
 from bnexplorer.gui.widgets.ranking import PERCENT, Bar, Column, chance_cell
-from bnexplorer.model import Evidence, Kind, Node
+from bnexplorer.model import Evidence, Node
 from bnexplorer.model.display import format_chance
 from bnexplorer.workers.analyses import Combination, Combinations, likeliest_combinations
 from bnexplorer.workers.live_query import Question
@@ -23,7 +23,7 @@ class JointPage(QueryPage[Combinations]):
     def ask(self) -> Question | str:
         state, selection = self.shell.state, self.shell.workspace.selection
         chosen = selection if len(selection) > 1 else state.targets
-        variables = [name for name in chosen if state.network.node(name).kind is not Kind.UTILITY]
+        variables = [name for name in chosen if state.network.node(name).has_states]
         if len(variables) < 2:
             return "Select a few variables, with Ctrl and a click on each; or pin several targets."
         return state.network, state.evidence, variables
@@ -51,14 +51,11 @@ class JointPage(QueryPage[Combinations]):
 
 
 def _states_column(nodes: Sequence[Node], at: int) -> Column[Combination]:
-    title, labels = (
-        nodes[at].label,
-        dict(zip(nodes[at].states, nodes[at].state_labels, strict=True)),
-    )
+    title, label = nodes[at].label, nodes[at].state_label
     width = title.ljust(10, "n") if len(nodes) > MOST_SHARING_ROOM else None
     return Column(
         title,
-        lambda c: Cell(labels[c[0][at]], value=c[0][at]),
-        lambda c: labels[c[0][at]].casefold(),
+        lambda c: Cell(label(c[0][at]), value=c[0][at]),
+        lambda c: label(c[0][at]).casefold(),
         width,
     )

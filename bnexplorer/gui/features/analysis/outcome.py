@@ -5,11 +5,11 @@ from typing import TypeVar
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from bnexplorer.analysis.roles import state_of_interest
-from bnexplorer.gui.features.analysis.wrapping import WrappingColumn, fit_rows
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import label, row
 from bnexplorer.gui.widgets.query_page import QueryPage
-from bnexplorer.model import Intervened, Kind, Node, Observed, Table
+from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
+from bnexplorer.model import Intervened, Node, Observed, Table
 from bnexplorer.workers.live_query import Question
 from bnexplorer.workspace.events import Event
 
@@ -64,7 +64,7 @@ class OutcomePage(QueryPage[R]):
         if not target:
             return "Click a node's title to make it the target."
         node = self.outcome.node
-        if node.kind is Kind.UTILITY:
+        if not node.has_states:
             return f"{node.label} is a utility, which has no states. Choose another target."
         if isinstance(finding := state.evidence.get(target), Observed | Intervened):
             how = "observed" if isinstance(finding, Observed) else "set"

@@ -11,11 +11,11 @@ from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.query_page import TRYING, QueryPage
 from bnexplorer.gui.widgets.ranking import PERCENT, Bar, Column, chance_cell, points_cell
-from bnexplorer.model import Case, Kind, Network
+from bnexplorer.model import Case, Network
 from bnexplorer.workers.analyses import unanswered
 from bnexplorer.workers.live_query import Question
 
-UNOBSERVED, TARGETS, ALL = SCOPES = ("Unobserved", "Targets", "All variables")
+UNOBSERVED, TARGETS = "Unobserved", "Targets"
 
 
 class ComparisonPage(QueryPage[CaseComparison]):
@@ -25,7 +25,7 @@ class ComparisonPage(QueryPage[CaseComparison]):
         self.scope = QComboBox()
         self.scope.setToolTip("Which variables to compare")
         self.scope.setAccessibleName(self.scope.toolTip())
-        self.scope.addItems(SCOPES)
+        self.scope.addItems([UNOBSERVED, TARGETS, "All variables"])
         self.scope.currentIndexChanged.connect(lambda _: self.reconsider())
         self.grid.picked.connect(lambda difference, _: self.locate(difference.variable))
         self.start(compare_cases, TRYING)
@@ -35,8 +35,7 @@ class ComparisonPage(QueryPage[CaseComparison]):
         if len(cases) < 2:
             return "Tick two cases to compare them; or tick one, and change the findings."
         variables = state.targets if scope == TARGETS else state.network.variables
-        utilities = state.network.of_kind(Kind.UTILITY)
-        variables = tuple(name for name in variables if name not in utilities)
+        variables = tuple(name for name in variables if state.network.node(name).has_states)
         if scope == UNOBSERVED:
             found = {name for case in cases for name in case.evidence}
             variables = tuple(name for name in variables if name not in found)
@@ -94,6 +93,6 @@ class ComparisonPage(QueryPage[CaseComparison]):
 
 def _name(network: Network, difference: Difference) -> Cell:
     node = network.node(difference.variable)
-    state = node.state_labels[node.state_index(difference.state)]
+    state = node.state_label(difference.state)
     both = f"{node.label} = {state}"
     return Cell(f"{node.label}\n{state}", tip=both, value=both)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from textwrap import shorten
-from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 
@@ -96,7 +95,10 @@ def _read(shell: Shell, reader: Callable[..., CaseSheet], source: str | Path) ->
         else:
             shell.banner.say(ACTIVITY, "The network changed while the cases were read.", error=True)
 
-    _run(shell, reader, source, then=then)
+    if shell.computations.worker(ACTIVITY).busy:
+        shell.banner.say(ACTIVITY, "Wait for the earlier cases to be done, or cancel them.")
+    else:
+        shell.run(ACTIVITY, reader, shell.state.network, source, then=then)
 
 
 def _take(shell: Shell, sheet: CaseSheet, as_findings: bool) -> None:
@@ -132,15 +134,6 @@ def _answer(shell: Shell, source: Path | Sequence[Case]) -> None:
 
     work = partial(write_posteriors, shell.state.network, source, targets, path, shell.state.data)
     write_in_turn(shell, ANSWERING, path, work, then)
-
-
-def _run(
-    shell: Shell, function: Callable[..., Any], *arguments: Any, then: Callable[[Any], None]
-) -> None:
-    if shell.computations.worker(ACTIVITY).busy:
-        shell.banner.say(ACTIVITY, "Wait for the earlier cases to be done, or cancel them.")
-    else:
-        shell.run(ACTIVITY, function, shell.state.network, *arguments, then=then)
 
 
 def _report(shell: Shell, text: str, points: Sequence[str], error: bool = False) -> None:

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QCursor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from bnexplorer.gui.features.analysis.wrapping import WrappingColumn
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.ranking import Ranking
+from bnexplorer.gui.widgets.wrapping import WrappingColumn
 
 MORE = -1
 """The one button that opens a menu, where the results take too much room to show them all."""

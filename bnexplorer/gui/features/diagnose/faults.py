@@ -7,14 +7,14 @@ from functools import cache, partial
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.analysis import Diagnosis, Fault
-from bnexplorer.gui.features.analysis.wrapping import WrappingColumn, fit_rows
 from bnexplorer.gui.features.diagnose.session import DiagnosisSession
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import column, label
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.ranking import Bar, Column, Ranking, chance_cell, points_cell
+from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
 from bnexplorer.model.display import format_chance
-from bnexplorer.reports.diagnosis import faults_sheet, state_entry
+from bnexplorer.reports.diagnosis import faults_sheet
 
 TICK_COLUMN = 0
 
@@ -62,7 +62,7 @@ class FaultList(QWidget):
 
         def name(fault: Fault) -> Cell:
             node = network.node(fault.variable)
-            state = state_entry(network, fault.variable, fault.state).text
+            state = node.state_label(fault.state)
             if len(node.states) == 2 and state.casefold() in _PRESENT:
                 return Cell(node.label)
             return Cell(state if alone else f"{node.label}: {state}")

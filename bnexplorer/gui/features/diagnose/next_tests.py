@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from bnexplorer.analysis import Diagnosis, DiagnosticTest
 from bnexplorer.analysis.roles import diagnostic_tests
 from bnexplorer.gui.features.analysis.value_of_information import bits_cell
-from bnexplorer.gui.features.analysis.wrapping import WrappingColumn, fit_rows
 from bnexplorer.gui.features.diagnose.chips import MORE, ChipColumn
 from bnexplorer.gui.features.diagnose.session import DiagnosisSession
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import column, label, menu_text, passing_menu
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.ranking import Bar, Column, Ranking
+from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
 from bnexplorer.model import Observed
 from bnexplorer.model.display import format_chances, format_number, plural
 from bnexplorer.reports.diagnosis import tests_sheet

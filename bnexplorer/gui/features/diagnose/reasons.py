@@ -4,12 +4,12 @@ from typing import Any
 
 from bnexplorer.analysis import Effects, finding_effects
 from bnexplorer.gui.features.analysis.why import describe_effects, effects_table
-from bnexplorer.gui.features.analysis.wrapping import WrappingColumn, fit_rows
 from bnexplorer.gui.features.diagnose.session import DiagnosisSession, faults_of
 from bnexplorer.gui.shell.dock import Dock
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import label
 from bnexplorer.gui.widgets.query_page import QueryPage
+from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
 from bnexplorer.model import Evidence
 from bnexplorer.workers.live_query import Question
 

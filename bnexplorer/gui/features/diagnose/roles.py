@@ -96,8 +96,7 @@ class RolesEditor(QWidget):
             if role is _TEST:
                 cost = node.annotation.cost
                 return Cell(f"costs {format_number(cost)}" if cost else "", theme.muted)
-            labels = (node.state_labels[node.state_index(state)] for state in faulty_states(node))
-            return Cell(", ".join(labels), theme.muted)
+            return Cell(", ".join(map(node.state_label, faulty_states(node))), theme.muted)
 
         self.grid.fill(("Variable", "Role", "Faulty states, or cost"), len(nodes), cell, 3)
         self.grid.set_widths(None, "Neither", None)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from bnexplorer.data.notation import parse_named_finding
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.model import BNExplorerError, Finding, Kind, Network, Observed
+from bnexplorer.model import BNExplorerError, Finding, Network, Observed
 from bnexplorer.model.evidence import describe_finding
 from bnexplorer.model.value import remember_last
 from bnexplorer.workspace.commands import exploring
@@ -63,7 +63,7 @@ def _observations(network: Network) -> list[_Observation]:
     return [
         _Observation(of_variable + of_state, of_state, (node.name, Observed(state)))
         for node in network.nodes
-        if node.kind is not Kind.UTILITY
+        if node.has_states
         for of_variable in [words(node.label, node.name)]
         for state, of_state in zip(
             node.states, map(words, node.state_labels, node.states), strict=True

@@ -8,7 +8,6 @@ from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.model.editing.families import all_parents
 from bnexplorer.workspace.commands import annotations, structure
 from bnexplorer.workspace.events import Event
-from bnexplorer.workspace.state import Change
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class CanvasChoice:
         self._shell = shell
         self._item: Item | None = None
         self.changed: Event[[]] = Event()
-        shell.workspace.changed.connect(self._on_change)
+        shell.workspace.opened.connect(partial(self.choose, None))
         shell.workspace.selection_changed.connect(self._on_selection)
 
     @property
@@ -90,8 +89,4 @@ class CanvasChoice:
 
     def _on_selection(self) -> None:
         if self._shell.workspace.selection:
-            self.choose(None)
-
-    def _on_change(self, change: Change) -> None:
-        if change.opened:
             self.choose(None)

@@ -103,9 +103,8 @@ class EquationEditor(QWidget):
                 heading, self.expression, self.problem, self.parents, self.reject, self.notes, None
             )
         )
-        worker = shell.computations.worker(DISCRETISING)
-        self._query: LiveQuery[list[str]] = LiveQuery(
-            shell.workspace, worker, discretisation_notes, self._ask
+        self._query: LiveQuery[list[str]] = shell.computations.live_query(
+            DISCRETISING, discretisation_notes, self._ask
         )
         self._query.changed.connect(self._show_notes)
         self.expression.textChanged.connect(self._check)

@@ -49,13 +49,15 @@ class LineField(QLineEdit):
 class TextField(QPlainTextEdit):
     """Several lines, which are also handed in when typing pauses."""
 
-    def __init__(self, shell: Shell, name: str, commit: Callable[[str], object]) -> None:
+    def __init__(
+        self, shell: Shell, name: str, commit: Callable[[str], object], pause_ms: int = _PAUSE_MS
+    ) -> None:
         super().__init__(placeholderText=name, tabChangesFocus=True)
         self._commit = commit
         self._shown: tuple[object, str] | None = None
         self.setStyleSheet(BOXED)
         self.setAccessibleName(name)
-        pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        pause = QTimer(self, singleShot=True, interval=pause_ms)
         pause.timeout.connect(self._hand_in)
         self.textChanged.connect(pause.start)
         shell.interrupting.connect(self._hand_in)

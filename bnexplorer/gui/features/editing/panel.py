@@ -29,7 +29,7 @@ from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import column, label, row
 from bnexplorer.gui.widgets.deferred import Deferred
-from bnexplorer.model import Kind, Node
+from bnexplorer.model import Node
 from bnexplorer.model.editing import DefinitionKind
 from bnexplorer.model.editing.families import parts_of
 from bnexplorer.workspace.commands import definitions
@@ -123,7 +123,7 @@ class NodePage(QWidget):
         self.definition.setCurrentText(DEFINITIONS[definition])
         self.temporal.setChecked(node.temporal)
         self.states.show_node(node)
-        self.states.setVisible(node.kind is not Kind.UTILITY)
+        self.states.setVisible(node.has_states)
         self.notes.show_node(node)
         shown = self._editor_of(definition)
         for editor in self._editors:

@@ -76,7 +76,7 @@ class TableGrid(SheetGrid):
             text, tip = _shown(entry), repr(entry)
             if row in drafts:
                 tip += f"\nIt was {node.table[row, column - labels]:g}"
-            tip += condition(dict(given))
+            tip += condition(given)
             return Cell(text, background=faulty if row in drafts else "", tip=tip)
 
         parents = list(map(network.node, node.parents))

@@ -9,7 +9,6 @@ from bnexplorer.gui.widgets.basic import column, row
 from bnexplorer.gui.widgets.query_page import WIDTH
 from bnexplorer.gui.widgets.ranking import Ranking
 from bnexplorer.model.network import Network
-from bnexplorer.workspace.state import Change
 
 TITLE = "All posteriors"
 KEY = "Before and after the last change of findings. The change is in percentage points."
@@ -19,8 +18,6 @@ class AllPosteriorsPanel(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._dock = shell, shell.docks["all_posteriors"]
-        self._lines: list[Line] = []
-        self._listed: Network | None = None
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter the posteriors by variable")
         self.every_state = QCheckBox("Every state")
@@ -30,38 +27,27 @@ class AllPosteriorsPanel(QWidget):
         self.setMinimumWidth(WIDTH)
         self.setLayout(column(row(self.filter, self.every_state, spacing=10), self.grid, margin=8))
 
-        self.filter.textChanged.connect(lambda _: self._relist())
-        self.every_state.toggled.connect(lambda _: self._relist())
+        self.filter.textChanged.connect(lambda _: self._refresh())
+        self.every_state.toggled.connect(lambda _: self._refresh())
         self.grid.picked.connect(lambda line, _: shell.locate(line.variable))
         self.grid.offer_node_menu(lambda at: self.grid.items[at].variable)
-        shell.workspace.changed.connect(self._on_change)
+        shell.workspace.opened.connect(self.filter.clear)
         seen = self._dock.in_view_changed
         shell.watch(self._refresh, shell.answers.changed, shell.theme_changed, seen)
-
-    def _on_change(self, change: Change) -> None:
-        if change.opened:
-            self.filter.clear()
-        if change.touches("network"):
-            self._refresh()
-
-    def _relist(self) -> None:
-        self._listed = None
-        self._refresh()
 
     def _refresh(self) -> None:
         if not self._dock.in_view:
             return
-        # A change of network can bring the panel into view before the panel hears of the change.
-        if (network := self._shell.state.network) is not self._listed:
-            self._listed = network
-            names = matching(network, self.filter.text())
-            self._lines = (
-                [Line(name, at) for name in names for at in range(len(network.states(name)))]
-                if self.every_state.isChecked()
-                else list(map(Line, names))
-            )
+        lines = _lines(self._shell.state.network, self.filter.text(), self.every_state.isChecked())
         self.grid.placeholder = "No variable matches." if self.filter.text() else "Open a network."
-        self.grid.show_items(Overview.of(self._shell).wide_columns(), self._lines, text_columns=2)
+        self.grid.show_items(Overview.of(self._shell).wide_columns(), lines, text_columns=2)
+
+
+def _lines(network: Network, text: str, every_state: bool) -> list[Line]:
+    names = matching(network, text)
+    if not every_state:
+        return list(map(Line, names))
+    return [Line(name, at) for name in names for at in range(len(network.states(name)))]
 
 
 def install(shell: Shell) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from bnexplorer.formats.sheets import Sheet
 from bnexplorer.gui.theme import Theme, mix
-from bnexplorer.gui.widgets.cpt_grid import labelled_row, table_caption
+from bnexplorer.gui.widgets.cpt_grid import condition, labelled_row, table_caption
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.model import Network, Node, Table
 from bnexplorer.model.data_source import FEW_CASES
@@ -158,8 +158,7 @@ def _by_row(
         if column < len(parents):
             return Cell(given[column][1], theme.muted)
         found = entry(row, column - len(parents))
-        lines = [found.tip or found.text, *(f"{parent} = {state}" for parent, state in given)]
-        return replace(found, tip="\n".join(lines))
+        return replace(found, tip=(found.tip or found.text) + condition(given))
 
     rows = network.table_size(network.index(node.name)) // len(node.states)
     return Definition(caption, parents, headers, rows, cell, widest, sheet)

@@ -132,7 +132,7 @@ def _facts(network: Network, node: Node) -> str:
     if node.label != node.name:
         facts.append(f"Name: {node.name}")
     if notes.role is DiagnosticRole.FAULT:
-        faulty = [node.state_labels[node.state_index(state)] for state in notes.faulty_states]
+        faulty = list(map(node.state_label, notes.faulty_states))
         facts.append(f"A fault when {' or '.join(faulty)}" if faulty else "A fault")
     elif notes.role is DiagnosticRole.TEST:
         facts.append(f"A test that costs {format_number(notes.cost)}" if notes.cost else "A test")

@@ -9,7 +9,7 @@ from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.theme import Theme
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.ranking import PERCENT, Bar, Column, chance_cell, points_cell
-from bnexplorer.model import Evidence, Kind, Network, Node, Table
+from bnexplorer.model import Evidence, Network, Node, Table
 from bnexplorer.model.answer import PENDING, Answer
 from bnexplorer.model.display import (
     ROUNDING_ERROR,
@@ -106,7 +106,7 @@ class Overview:
     def _read(self, line: Line) -> Reading:
         """A fault's likeliest faulty state; else the state that rose most, or the likeliest."""
         node, distribution, state = self._node(line), self._distribution(line), line.state
-        if distribution is None or node.kind is Kind.UTILITY:
+        if distribution is None or not node.has_states:
             return Reading(state)
         # Plain lists are much quicker than small arrays, when thousands of lines are sorted.
         now = distribution.tolist()
@@ -120,7 +120,7 @@ class Overview:
 
     def _state_label(self, line: Line) -> str:
         node, state = self._node(line), self._read(line).state
-        if node.kind is Kind.UTILITY:
+        if not node.has_states:
             return "expected utility"
         return "" if state is None else node.state_labels[state]
 
@@ -130,13 +130,13 @@ class Overview:
     def _name(self, line: Line) -> Cell:
         node, now = self._node(line), self._distribution(line)
         tip = [node.label]
-        if now is not None and node.kind is not Kind.UTILITY and len(now) <= STATES_IN_TIP:
+        if now is not None and node.has_states and len(now) <= STATES_IN_TIP:
             tip += map("{}: {}".format, node.state_labels, format_chances(now))
         return Cell(node.label, tip="\n".join(tip))
 
     def _number(self, line: Line) -> Cell:
         answer = self.posteriors.get(line.variable, PENDING)
-        if self._node(line).kind is Kind.UTILITY and answer.utilities is not None:
+        if not self._node(line).has_states and answer.utilities is not None:
             return Cell(format_number(answer.utilities[0]), value=float(answer.utilities[0]))
         state, _, after = self._read(line)
         if state is None or after is None or answer.distribution is None:

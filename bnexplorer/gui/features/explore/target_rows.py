@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.theme import mix
 from bnexplorer.gui.widgets.grid import Cell, Index
-from bnexplorer.model import Kind, Node, Table
+from bnexplorer.model import Node, Table
 from bnexplorer.model.answer import PENDING, Answer
 from bnexplorer.model.display import (
     format_bytes,
@@ -66,7 +66,7 @@ class Target:
     def rows(self, order: Order) -> Iterator[TargetRow]:
         node = self.node
         yield self._heading()
-        if node.kind is Kind.UTILITY:
+        if not node.has_states:
             before, after = (_utilities(answer, 1)[0] for answer in self._answers)
             yield self._row(Cell("expected utility"), before, after)
         elif self.posterior.utilities is not None:

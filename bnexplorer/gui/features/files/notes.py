@@ -3,13 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPlainTextEdit
-
+from bnexplorer.gui.features.editing.fields import TextField
 from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.workspace.commands.exploring import Edit
-from bnexplorer.workspace.state import Change, State
+from bnexplorer.workspace.state import State
 
 _PAUSE_MS = 500
 """Typing becomes a step to undo when it pauses for this long."""
@@ -21,27 +19,13 @@ def install(shell: Shell) -> None:
     shell.add_action("notes", "Edit/network", "No&tes", lambda: dock.reveal().setFocus(), tip=tip)
 
 
-def _panel(shell: Shell) -> QPlainTextEdit:
-    panel = QPlainTextEdit(shell.state.notes, tabChangesFocus=True)
+def _panel(shell: Shell) -> TextField:
+    panel = TextField(shell, "Notes", partial(shell.do, _set_notes), _PAUSE_MS)
     panel.setPlaceholderText("Sources, assumptions, things to do. Saved with the workspace.")
-    panel.setAccessibleName("Notes")
+    panel.setStyleSheet("")  # It fills its dock, and needs no frame.
     panel.document().setDocumentMargin(10)
     panel.document().setModified(False)
-    pause = QTimer(panel, singleShot=True, interval=_PAUSE_MS)
-
-    def hand_in() -> None:
-        if panel.document().isModified():
-            panel.document().setModified(False)
-            shell.do(_set_notes, panel.toPlainText())
-
-    def on_change(change: Change) -> None:
-        if change.touches("notes") and change.after.notes != panel.toPlainText():
-            panel.setPlainText(change.after.notes)
-
-    panel.textChanged.connect(pause.start)
-    pause.timeout.connect(hand_in)
-    shell.interrupting.connect(hand_in)
-    shell.workspace.changed.connect(on_change)
+    shell.watch(lambda: panel.show_value(None, shell.state.notes), shell.workspace.changed)
     return panel
 
 

@@ -58,9 +58,7 @@ def install(shell: Shell) -> None:
         window.setWindowModified(workspace.modified)
 
     shell.watch(show_title, workspace.changed, workspace.saved)
-    workspace.changed.connect(
-        lambda change: shell.banner.dismiss(ACTIVITY) if change.opened else None
-    )
+    workspace.opened.connect(partial(shell.banner.dismiss, ACTIVITY))
     shell.guards.append(lambda: _finish_saving(shell) and _settle_unsaved_work(shell))
 
 
