@@ -20,7 +20,7 @@ def install(shell: Shell) -> None:
 
 
 def _panel(shell: Shell) -> TextField:
-    panel = TextField(shell, "Notes", partial(shell.do, _set_notes), _PAUSE_MS)
+    panel = TextField(shell, "Notes", lambda text: shell.do(_set_notes, text), _PAUSE_MS)
     panel.setPlaceholderText("Sources, assumptions, things to do. Saved with the workspace.")
     panel.setStyleSheet("")  # It fills its dock, and needs no frame.
     panel.document().setDocumentMargin(10)
