@@ -150,8 +150,8 @@ class BuildingWalk(Walk):
 
     def _subtree(self) -> Moment:
         tree = self._tree
-        widest = max(range(len(tree.home)), key=lambda v: len(tree.containing(v)))
-        v = self.network.index(self.subject) if self.subject in self.network.variables else widest
+        if (v := self.context.subject) is None:
+            v = max(range(len(tree.home)), key=lambda v: len(tree.containing(v)))
         name, holding = self._notation.label(v), frozenset(tree.containing(v))
         sentence = (
             f"The {len(holding):,} cliques that hold {name} form a connected subtree, "

@@ -52,7 +52,7 @@ class EliminationWalk(Walk):
     def __init__(self, context: WalkContext, first: Sequence[int]) -> None:
         super().__init__(context)
         network, notation = self.network, self._notation
-        self._x, self._chosen = network.index(context.query.target or ""), bool(first)
+        self._x, self._chosen = context.target, bool(first)
         self._prunes = context.query.ordering.prune
         self.plan = plan = context.ve().plan(self._x, first, prune=self._prunes)
         self._order = [network.variables[v] for v in plan.ordering.variables]
@@ -116,9 +116,7 @@ class EliminationWalk(Walk):
 
     def _factors(self) -> Moment:
         notation, factors = self._notation, self.plan.factors
-        terms = [
-            notation.source(f) if f.is_finding else notation.table(f.variable) for f in factors
-        ]
+        terms = list(map(notation.uninstantiated, factors))
         dropped = [plural(len(self._start.faded), "variable")] * bool(self._start.faded)
         # Proposition 2: with no unobserved parent left, an observed node's table is a constant.
         bare = self._observed - self._start.faded - self._named(f.variable for f in factors)

@@ -23,7 +23,14 @@ from bnexplorer.teaching.frames import (
     TreePicture,
 )
 from bnexplorer.teaching.independence import TRAILS, VERDICT, SeparationWalk
-from bnexplorer.teaching.notation import Term, arguments, clique_name, counted, listed, port_name
+from bnexplorer.teaching.notation import (
+    Term,
+    clique_name,
+    counted,
+    listed,
+    port_name,
+    probability_of,
+)
 from bnexplorer.teaching.propagation import PropagationWalk
 from bnexplorer.teaching.pruning import PruningWalk
 from bnexplorer.teaching.tables import FactorTables
@@ -56,7 +63,7 @@ class Exercise(ABC):
 
     def __init__(self, context: WalkContext) -> None:
         self._context, self._notation = context, context.notation
-        self._x = context.network.index(context.query.target or "")
+        self._x = context.target
         self._target = self._notation.label(self._x)
 
     @abstractmethod
@@ -70,17 +77,17 @@ class WhichArePruned(Exercise):
     def __init__(self, context: WalkContext) -> None:
         super().__init__(context)
         self.working = walk = PruningWalk(context)
-        self._pruned = walk.found.barren | walk.found.separated
+        found = walk.found
+        self._pruned = found.barren | found.separated
         self.question = (
             f"We want {self._target}{context.given}. Which variables are pruned, as barren or as "
-            f"m-separated?{' An observed one does not count.' * bool(walk.found.observed)}"
+            f"m-separated?{' An observed one does not count.' * bool(found.observed)}"
         )
         barren, separated = (
             ", ".join(self._notation.labels(names)) or "none"
-            for names in (walk.found.barren, walk.found.separated)
+            for names in (found.barren, found.separated)
         )
         self.solution = f"Barren: {barren}. M-separated: {separated}."
-        found = walk.found
         self.solved_picture = replace(_PLAIN, barren=found.barren, separated=found.separated)
 
     def mark(self, attempt: str) -> Marking:
@@ -114,14 +121,10 @@ class WhatIsThePosterior(Exercise):
         self.working = walk = EliminationWalk(context, context.first)
         notation, node = self._notation, context.network.nodes[self._x]
         self._probability = float(FactorTables(context).posterior(walk.plan.result)[0])
-        given = arguments(context.described())
-        asked = f"P({node.label} = {node.state_labels[0]}{' | ' * bool(given)}{given})"
+        asked = probability_of(f"{node.label} = {node.state_labels[0]}", context.described())
         self.question = f"What is {asked}? Give at least two significant digits."
         self.solution = f"{asked} = {format_probability(self._probability)}."
-        self.tables = [
-            notation.source(f) if f.is_finding else notation.table(f.variable)
-            for f in walk.plan.factors
-        ]
+        self.tables = list(map(notation.uninstantiated, walk.plan.factors))
 
     def mark(self, attempt: str) -> Marking:
         error = typed.read_probability(attempt) - self._probability

@@ -26,7 +26,7 @@ class SeparationWalk(Walk):
         super().__init__(context)
         network, findings = self.network, context.findings
         self._separation = Separation(network, findings.observed, findings.informed)
-        self._x = x = network.index(context.query.target or "")
+        self._x = x = context.target
         self._dependents = self._separation.dependents([x])
         self._y = y = self._choose_y()
         self.subject = network.variables[y]
@@ -47,10 +47,9 @@ class SeparationWalk(Walk):
 
     def _choose_y(self) -> int:
         """The subject if it will do, or else the farthest variable that X depends on."""
-        network, observed = self.network, self._separation.observed
-        named = [network.index(self.subject)] if self.subject and self.subject in network else []
-        candidates = chain(named, reversed(self._dependents), range(len(network.nodes)))
-        return next(v for v in candidates if v != self._x and v not in observed)
+        subject, observed = self.context.subject, self._separation.observed
+        candidates = chain([subject], reversed(self._dependents), range(len(self.network.nodes)))
+        return next(v for v in candidates if v is not None and v != self._x and v not in observed)
 
     def _shade(self) -> Moment:
         others, name = self._dependents[1:], self._notation.label(self._x)
@@ -94,8 +93,8 @@ class SeparationWalk(Walk):
             f"A second test needs no trails. Keep {self._pair}, the findings and their ancestors; "
             "marry the parents of each, and drop the directions."
         )
-        roots = self._notation.set_of(self._separation.informed | {self._x, self._y})
-        formula = ("an(", *roots, ") = ", *self._notation.set_of(self._ancestral))
+        roots = self._separation.informed | {self._x, self._y}
+        formula = self._notation.ancestral_set(roots, self._ancestral)
         dag = replace(self._moral, directed=True, marriages=())
         return Moment(
             Frame((Caption("The moral-graph test", sentence, formula),), (dag, self._moral))

@@ -40,6 +40,11 @@ def arguments(names: Iterable[str]) -> str:
     return ", ".join(names)
 
 
+def probability_of(event: str, conditions: Iterable[str]) -> str:
+    given = arguments(conditions)
+    return f"P({event} | {given})" if given else f"P({event})"
+
+
 def counted(count: int, noun: str) -> str:
     """As `plural`, for a count that may be astronomical."""
     return f"{format_count(count)} {noun}{'s' * (count != 1)}"
@@ -108,13 +113,16 @@ class FactorNotation:
         if factor.is_finding:
             seen = v in self._findings.observed
             return Term(f"δ({self._fixed(v)})" if seen else f"λ({self.label(v)})", factor)
-        given = arguments(self._argument(parent, factor) for parent in self._network.parents[v])
-        return Term(f"P({self._argument(v, factor)}{' | ' * bool(given)}{given})", factor)
+        given = (self._argument(parent, factor) for parent in self._network.parents[v])
+        return Term(probability_of(self._argument(v, factor), given), factor)
+
+    def uninstantiated(self, factor: Source) -> Term:
+        return self.source(factor) if factor.is_finding else self.table(factor.variable)
 
     def conditional(self, variable: int) -> str:
         """The name of the variable's CPT, which may be too large to make."""
-        given = arguments(map(self.label, self._network.parents[variable]))
-        return f"P({self.label(variable)}{' | ' * bool(given)}{given})"
+        given = map(self.label, self._network.parents[variable])
+        return probability_of(self.label(variable), given)
 
     def table(self, variable: int) -> Term:
         """The variable's CPT, with nothing instantiated."""
@@ -144,6 +152,9 @@ class FactorNotation:
 
     def set_of(self, variables: Iterable[int] | Iterable[str]) -> Formula:
         return ("{", series(self.labels(variables)), "}")
+
+    def ancestral_set(self, roots: Iterable[int], members: Iterable[int]) -> Formula:
+        return ("an(", *self.set_of(roots), ") = ", *self.set_of(members))
 
     def sum_over(self, variables: Iterable[int]) -> Formula:
         labels = self.labels(variables)

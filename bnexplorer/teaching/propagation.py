@@ -24,7 +24,7 @@ _MOST_ABSORPTIONS = 6
 class PropagationWalk(MessageWalk):
     def __init__(self, context: WalkContext, earlier: Sequence[EarlierQuery] | None = None) -> None:
         super().__init__(context)
-        engine, self._x = self._engine, self.network.index(context.query.target or "")
+        engine, self._x = self._engine, context.target
         self._held = Evidence()
         for query in context.query.earlier if earlier is None else earlier:
             self._repeat(query)

@@ -27,7 +27,7 @@ class PruningWalk(Walk):
     def __init__(self, context: WalkContext) -> None:
         super().__init__(context)
         network, self._findings = self.network, context.findings
-        self._x = network.index(context.query.target or "")
+        self._x = context.target
         self._target = self._notation.label(self._x)
         self.found = found = relevance(network, network.variables[self._x], context.evidence)
         self._ancestral = ancestral_set(network, self._findings.informed | {self._x})
@@ -74,8 +74,7 @@ class PruningWalk(Walk):
             f"{plural(len(self.network.nodes), 'variable')}"
             + (", and the rest are barren." if self._waves else ", so nothing is barren.")
         )
-        roots = self._notation.set_of(self._findings.informed | {self._x})
-        formula = ("an(", *roots, ") = ", *self._notation.set_of(self._ancestral))
+        formula = self._notation.ancestral_set(self._findings.informed | {self._x}, self._ancestral)
         picture = NetworkPicture(lit=self._named(self._ancestral))
         return simple_moment("The ancestral set", sentence, formula, picture)
 
@@ -156,9 +155,7 @@ class PruningWalk(Walk):
     def _why(self) -> Moment:
         network, found = self.network, self.found
         separation = Separation(network, self._findings.observed, self._findings.informed)
-        if self.subject and self.subject in network:
-            v = network.index(self.subject)
-        else:
+        if (v := self.context.subject) is None:
             v = [v for v in separation.reached([self._x]) if v in self._ancestral][-1]
         name, label = network.variables[v], self._notation.label(v)
         trail = separation.active_trail(self._x, v) if v != self._x else None

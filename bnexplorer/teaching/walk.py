@@ -73,6 +73,17 @@ class WalkContext:
         self.notation = FactorNotation(self.findings)
         self.first = [model.index(name) for name in query.ordering.first if name in model]
 
+    @property
+    def target(self) -> int:
+        """For the walks that need one."""
+        return self.network.index(self.query.target or "")
+
+    @property
+    def subject(self) -> int | None:
+        """None also if the network has lost it."""
+        name = self.query.subject
+        return self.network.index(name) if name and name in self.network else None
+
     @cached_property
     def tree(self) -> CliqueTree:
         network = self.network

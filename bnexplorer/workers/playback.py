@@ -67,9 +67,9 @@ class Playback:
     def busy(self) -> bool:
         return self._worker.busy
 
-    def open(self, kind: WalkKind | ExerciseKind, subject: str | None = None) -> None:
+    def open(self, kind: WalkKind | ExerciseKind) -> None:
         """A walk through the workspace's question."""
-        self.open_query(replace(walk_query(self._workspace.state, kind), subject=subject), _START)
+        self.open_query(walk_query(self._workspace.state, kind), _START)
 
     def open_query(self, query: WalkQuery, place: Place) -> None:
         self._ask(query, place)

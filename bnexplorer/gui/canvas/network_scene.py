@@ -21,7 +21,8 @@ from bnexplorer.gui.canvas.on_demand import OnDemand
 from bnexplorer.gui.canvas.overlays.annotations import Annotations
 from bnexplorer.gui.canvas.overlays.lagged_arcs import LaggedArcs, paint_lag
 from bnexplorer.gui.canvas.painter import Detail, Painter
-from bnexplorer.gui.canvas.scene import Hit, Region, Scene, tooltip_html
+from bnexplorer.gui.canvas.scene import Hit, Region, tooltip_html
+from bnexplorer.gui.canvas.variable_scene import VariableScene
 from bnexplorer.layout.arrangement import Layout
 from bnexplorer.layout.footprint import (
     NAME_TEXT,
@@ -46,7 +47,7 @@ _LEAST_PIXELS = 9
 _DIRECTED = Stroke.PLAIN, Stroke.LAGGED, Stroke.IMPLIED
 
 
-class NetworkScene(Scene):
+class NetworkScene(VariableScene):
     def __init__(
         self,
         network: Network,
@@ -59,14 +60,13 @@ class NetworkScene(Scene):
     ) -> None:
         """The `tree` supplies the moral graph's fill-in."""
         places, room = layout.positions, layout.room
-        self.names = [name for name in network.variables if name in places]
+        names = [name for name in network.variables if name in places]
         self.style = style = style if room.rows else NodeStyle.NAMES
-        self._box = dict(zip(self.names, range(len(self.names)), strict=True))
         self._numbers = np.flatnonzero([name in places for name in network.variables])
         sizes, name_size = _sizes(network, room, style)
-        centres = np.fromiter(chain.from_iterable(map(places.__getitem__, self.names)), float)
-        super().__init__(network, display, centres, sizes[self._numbers])
-        names, rects = self.names, self.rects
+        centres = np.fromiter(chain.from_iterable(map(places.__getitem__, names)), float)
+        super().__init__(network, names, display, centres, sizes[self._numbers])
+        rects = self.rects
         self._cards = OnDemand(
             len(names), lambda b: Card(network.node(names[b]), rects[b], style, room, name_size)
         )
@@ -109,15 +109,6 @@ class NetworkScene(Scene):
 
     def legible(self, zoom: float) -> bool:
         return self.detail(zoom) > Detail.BLOCKS and self.name_size(zoom) * zoom >= _LEAST_PIXELS
-
-    def variables(self, box: int) -> frozenset[str]:
-        return frozenset([self.names[box]])
-
-    def all_variables(self) -> frozenset[str]:
-        return frozenset(self.names)
-
-    def boxes_of(self, variables: Iterable[str]) -> set[int]:
-        return {self._box[name] for name in variables if name in self._box}
 
     def selected(self) -> set[int]:
         return self.boxes_of(self.display.selection)
@@ -171,10 +162,6 @@ class NetworkScene(Scene):
     def _numbered(self, pairs: Iterable[tuple[str, str]]) -> Numbers:
         index = self.network.index
         return _pairs((index(a), index(b)) for a, b in pairs if a in self._box and b in self._box)
-
-    def _boxed(self, pairs: Iterable[tuple[str, str]]) -> list[tuple[int, int]]:
-        box = self._box
-        return [(box[a], box[b]) for a, b in pairs if a in box and b in box]
 
     def _link(self) -> None:
         groups = _arcs(self.network) | self._undirected()

@@ -1,6 +1,7 @@
 """What a feature may use: the workspace, its computations, and places in the window."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from PySide6.QtCore import QPoint, QSettings, QSize, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bnexplorer.gui.canvas import Display
+from bnexplorer.gui.canvas.state_menu import StateMenu
 from bnexplorer.gui.shell.dock import Dock, Page, Placement
 from bnexplorer.gui.shell.loop import QtLoop
 from bnexplorer.gui.shell.modes import Mode
@@ -271,6 +273,15 @@ class Shell:
         else:
             self.background_menu_opening.emit(menu)
         menu.popup(at)
+
+    def open_state_menu(self, variable: str, display: Display, at: QPoint) -> QMenu:
+        """Pop up a variable's states to observe, with whatever numbers the display has."""
+        menu = StateMenu(self.state.network.node(variable), display, self.window)
+        menu.state_clicked.connect(lambda *finding: self.do(exploring.toggle_observation, *finding))
+        menu.title_clicked.connect(partial(self.ask_about, centre=False))
+        menu.finding_cleared.connect(lambda name: self.do(exploring.clear_finding, name))
+        menu.popup(at)
+        return menu
 
 
 class _Window(MainWindow):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
+    QPushButton,
     QSpinBox,
     QToolButton,
     QVBoxLayout,
@@ -49,6 +50,14 @@ class OneLine(QLabel):
             if self._muted:
                 painter.setPen(self.palette().placeholderText().color())
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def button(text: str, on_click: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setToolTip(tip)
+    made.setProperty("role", role)
+    made.clicked.connect(lambda: on_click())
+    return made
 
 
 def flat_button(text: str, tip: str, on_click: Callable[[], object]) -> QToolButton:

@@ -4,9 +4,9 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from bnexplorer.gui.canvas.display import Emphasis
-from bnexplorer.gui.features.data.parts import button, say, show_sheet
+from bnexplorer.gui.features.data.parts import say, show_sheet
 from bnexplorer.gui.features.data.session import DataSession
-from bnexplorer.gui.widgets.basic import column, label, row, spin_box
+from bnexplorer.gui.widgets.basic import button, column, label, row, spin_box
 from bnexplorer.gui.widgets.grid import Cell, Grid
 from bnexplorer.learning.arcs import ArcConfidence, GraphComparison, arc_sheet
 from bnexplorer.model.data_source import Arc

@@ -8,9 +8,17 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from bnexplorer.data.notation import parse_number
 from bnexplorer.data.preview import MOST_INTERVALS, ColumnPreview
 from bnexplorer.gui.features.data.histogram import HistogramPlot
-from bnexplorer.gui.features.data.parts import button, choice, offer, say
+from bnexplorer.gui.features.data.parts import choice, offer, say
 from bnexplorer.gui.features.data.session import DataSession
-from bnexplorer.gui.widgets.basic import column, label, menu_text, passing_menu, row, spin_box
+from bnexplorer.gui.widgets.basic import (
+    button,
+    column,
+    label,
+    menu_text,
+    passing_menu,
+    row,
+    spin_box,
+)
 from bnexplorer.gui.widgets.grid import Cell, Grid
 from bnexplorer.model import Intervals, InvalidFinding, Kind
 from bnexplorer.model.data_source import ColumnUse

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from bnexplorer.data.preview import ColumnPreview, DataPreview
 from bnexplorer.gui.features.data.column_editor import ColumnEditor
-from bnexplorer.gui.features.data.parts import button, say
+from bnexplorer.gui.features.data.parts import say
 from bnexplorer.gui.features.data.session import DataSession
 from bnexplorer.gui.theme import Theme
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import button, column, label, row
 from bnexplorer.gui.widgets.grid import Cell, Grid
 from bnexplorer.model.data_source import ColumnUse
 from bnexplorer.model.display import plural

@@ -1,12 +1,7 @@
 """Typing the arcs that a learned graph must and must not have."""
 
 from msgspec import structs
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from bnexplorer.formats.sheets import Sheet
 from bnexplorer.gui.widgets.basic import column, label

@@ -1,18 +1,14 @@
 """The choices of what to learn, and how."""
 
 from msgspec import structs
-from PySide6.QtWidgets import (
-    QDoubleSpinBox,
-    QFormLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
 from bnexplorer.data.preview import DataPreview
 from bnexplorer.formats.writing import listing
 from bnexplorer.gui.features.data.constraints import ConstraintsDialog
-from bnexplorer.gui.features.data.parts import button, choice, offer
+from bnexplorer.gui.features.data.parts import choice, offer
 from bnexplorer.gui.features.data.session import DataSession
-from bnexplorer.gui.widgets.basic import OneLine, label, row, spin_box
+from bnexplorer.gui.widgets.basic import OneLine, button, label, row, spin_box
 from bnexplorer.learning.structure import with_parents
 from bnexplorer.model import Network
 from bnexplorer.model.data_source import DEFAULT_PRIOR, DataSource, StructureSettings, TableSettings
@@ -81,6 +77,7 @@ class LearnForm(QWidget):
         """The saved settings are taken up when they change, and not over what is being typed."""
         tables = [("Only the tables of the open network", TABLES)] * bool(preview.matched)
         offer(self.target, [(c.node.label, c.node.name) for c in preview.columns if c.node])
+        self.edit_constraints.setEnabled(bool(self.target.count()))
         loaded = source.path, source.structure, source.tables, bool(tables)
         if loaded == self._loaded:
             return

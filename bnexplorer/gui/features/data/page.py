@@ -1,18 +1,20 @@
 """Data mode's page: the file, and the three steps from its columns to a tested network."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
 from bnexplorer.gui.features.data.columns import ColumnsTab
 from bnexplorer.gui.features.data.growth import GrowingGraph
 from bnexplorer.gui.features.data.learn import LearnTab
-from bnexplorer.gui.features.data.parts import button, choice
+from bnexplorer.gui.features.data.parts import choice
 from bnexplorer.gui.features.data.session import DataSession
 from bnexplorer.gui.features.data.validate import ValidateTab
-from bnexplorer.gui.widgets.basic import OneLine, column, label, row
+from bnexplorer.gui.shell.dock import LazyFrame
+from bnexplorer.gui.widgets.basic import OneLine, button, column, label, row
 from bnexplorer.model.display import plural
 
 _SHARES = 1, 0.4, 0.58
@@ -30,9 +32,10 @@ class DataPage(QWidget):
         super().__init__()
         self.session, self._set_share = session, set_share
         self.growth = GrowingGraph(session.shell)
-        self.columns = ColumnsTab(session, lambda: self.show_tab(1))
-        self.learn = LearnTab(session, self.growth)
-        self.validate = ValidateTab(session)
+        size, loop = QSize(), session.shell.loop
+        self.columns = LazyFrame(partial(ColumnsTab, session, lambda: self.show_tab(1)), size, loop)
+        self.learn = LazyFrame(partial(LearnTab, session, self.growth), size, loop)
+        self.validate = LazyFrame(partial(ValidateTab, session), size, loop)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.columns, "Columns")
         self.tabs.addTab(self.learn, "Learn")

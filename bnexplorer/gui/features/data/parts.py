@@ -3,21 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton
+from PySide6.QtWidgets import QComboBox, QLabel
 
 from bnexplorer.formats.sheets import Sheet
+from bnexplorer.gui.widgets.basic import button as button
 from bnexplorer.gui.widgets.basic import tooltip
 from bnexplorer.gui.widgets.grid import Cell, Grid
 
 _LONGEST_NOTE = 230
-
-
-def button(text: str, on_click: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
-    made = QPushButton(text)
-    made.setToolTip(tip)
-    made.setProperty("role", role)
-    made.clicked.connect(lambda: on_click())
-    return made
 
 
 def choice(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:

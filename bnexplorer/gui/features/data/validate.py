@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 from bnexplorer.analysis.roles import marked_faults
 from bnexplorer.data.reading import SUFFIXES
 from bnexplorer.data.writing import FILE_KINDS
-from bnexplorer.gui.features.data.parts import button, choice, offer, say
+from bnexplorer.gui.features.data.parts import choice, offer, say
 from bnexplorer.gui.features.data.session import DataSession
 from bnexplorer.gui.features.data.validation_view import ValidationView
 from bnexplorer.gui.shell.dialogs import ask_what_to_open, ask_where_to_save
 from bnexplorer.gui.shell.writing import SAVING_TABLE, write_in_turn
-from bnexplorer.gui.widgets.basic import column, label, row, spin_box
+from bnexplorer.gui.widgets.basic import button, column, label, row, spin_box
 from bnexplorer.learning.validation import MOST_FOLDS
 from bnexplorer.model import CPT
 from bnexplorer.model.data_source import ValidationSettings
@@ -75,7 +75,7 @@ class ValidateTab(QWidget):
     def _on_change(self, change: Change) -> None:
         if change.touches("network", "data", "drafts"):
             self._forget()
-        if change.touches("network", "data", "drafts", "pinned"):
+        if change.touches("network", "data", "drafts", "target", "pinned"):
             self._refresh()
 
     def _refresh(self) -> None:

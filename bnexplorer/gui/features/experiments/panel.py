@@ -37,7 +37,7 @@ from bnexplorer.gui.features.experiments.form import SettingsForm
 from bnexplorer.gui.shell.dialogs import ask_where_to_save
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.shell.writing import SAVING_PICTURE, SAVING_TABLE, write_in_turn
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import button, column, label, row
 from bnexplorer.model import BNExplorerError, Network
 from bnexplorer.workers.worker import Activity, Job
 from bnexplorer.workspace.state import Change
@@ -66,8 +66,7 @@ class ExperimentPanel(QWidget):
         """The last run on each of the networks before this one."""
 
         self.form = SettingsForm()
-        self.run = QPushButton()
-        self.run.setProperty("role", "primary")
+        self.run = button("Run", self._run_or_stop, "primary")
         self.progress = QProgressBar(textVisible=False)
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.situation = QComboBox()
@@ -94,7 +93,6 @@ class ExperimentPanel(QWidget):
 
         self._redraw_soon = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._redraw_soon.timeout.connect(self._refresh)
-        self.run.clicked.connect(self._run_or_stop)
         self.tabs.currentChanged.connect(self._refresh)
         self.measure.activated.connect(self._refresh)
         self.situation.activated.connect(self._refresh)

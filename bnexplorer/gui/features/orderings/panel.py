@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from bnexplorer.gui.features.orderings.form import SearchForm
 from bnexplorer.gui.features.orderings.plots import CostPlot, OutcomePlot
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import button, column, label, row
 from bnexplorer.gui.widgets.grid import Cell, Grid
 from bnexplorer.ordering import summary
 from bnexplorer.ordering.trace import RatedOrdering, StopReason
@@ -25,10 +25,9 @@ class OrderingsPanel(QScrollArea):
         self._shell, self._search = shell, shell.computations.search
         self._trees: list[RatedOrdering] = []
         self.form = SearchForm(self._search.settings)
-        self.run = QPushButton()
-        self.run.setProperty("role", "primary")
-        self.automatic = QPushButton("Choose Automatically")
-        self.automatic.setToolTip("Let the search swap a better tree in again")
+        self.run = button("Search", self._run_or_stop, "primary")
+        tip = "Let the search swap a better tree in again"
+        self.automatic = button("Choose Automatically", lambda: self._search.choose(None), tip=tip)
         self.policy = label(role="muted", wrap=True)
         self.headline = label(role="heading", wrap=True)
         self.reason = label(role="muted", wrap=True)
@@ -38,8 +37,6 @@ class OrderingsPanel(QScrollArea):
         self._arrange()
 
         self.form.changed.connect(lambda: self._search.start(self.form.settings()))
-        self.run.clicked.connect(self._run_or_stop)
-        self.automatic.clicked.connect(lambda: self._search.choose(None))
         self.grid.chosen.connect(self._on_chosen)
         shell.watch(self._apply_theme, shell.theme_changed)
         self._search.changed.connect(self._refresh_if_visible)

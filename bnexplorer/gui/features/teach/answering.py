@@ -1,8 +1,8 @@
 """The row in which a student answers an exercise, by typing or by clicking on the picture."""
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bnexplorer.gui.widgets.basic import label, row
+from bnexplorer.gui.widgets.basic import button, label, row
 from bnexplorer.model.lesson import ExerciseKind
 from bnexplorer.workers.playback import Playback
 
@@ -21,14 +21,11 @@ class AnswerBar(QWidget):
         self._playback = playback
         self.field = QLineEdit()
         self.field.setAccessibleName("Your answer")
-        self.check, self.yes, self.no = QPushButton("Check"), QPushButton("Yes"), QPushButton("No")
-        self.solution = QPushButton("Show the Solution")
-        self.check.setProperty("role", "primary")
-        for signal in (self.field.returnPressed, self.check.clicked):
-            signal.connect(lambda: playback.answer(self.field.text().strip()))
-        self.yes.clicked.connect(lambda: playback.answer("yes"))
-        self.no.clicked.connect(lambda: playback.answer("no"))
-        self.solution.clicked.connect(lambda: playback.go(1))
+        self.check = button("Check", lambda: playback.answer(self.field.text().strip()), "primary")
+        self.yes = button("Yes", lambda: playback.answer("yes"))
+        self.no = button("No", lambda: playback.answer("no"))
+        self.solution = button("Show the Solution", lambda: playback.go(1))
+        self.field.returnPressed.connect(self.check.click)
         answers = self.field, self.check, self.yes, self.no
         self.setLayout(layout := row(label("Your answer", "muted"), *answers, None, self.solution))
         layout.setContentsMargins(14, 4, 8, 4)

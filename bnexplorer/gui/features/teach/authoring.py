@@ -6,19 +6,11 @@ from typing import Any
 from msgspec import structs
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QLineEdit,
-    QListWidget,
-    QPlainTextEdit,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from bnexplorer.gui.features.teach.progress import LessonProgress
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, flat_button, row, spin_box
+from bnexplorer.gui.widgets.basic import button, column, flat_button, row, spin_box
 from bnexplorer.model.lesson import ExerciseKind, LessonPage
 from bnexplorer.workspace import lesson_editing
 
@@ -64,9 +56,9 @@ class LessonEditor(QWidget):
         self.cost.setSuffix(" multiplications")
         self.cost.setKeyboardTracking(False)
         self.brief = QCheckBox("Turn the page after this part of the walk")
-        self.keep, self.retake = QPushButton("Keep Scene as Page"), QPushButton("Retake")
-        self.keep.setProperty("role", "primary")
-        self.retake.setToolTip("Put the current scene on this page, and keep its text")
+        self.keep = button("Keep Scene as Page", shell.actions["keep_page"].trigger, "primary")
+        tip = "Put the current scene on this page, and keep its text"
+        self.retake = button("Retake", self._retake, tip=tip)
         self.up = flat_button("↑", "Move the page up", lambda: self._move(-1))
         self.down = flat_button("↓", "Move the page down", lambda: self._move(1))
         self.remove = flat_button("Remove", "Remove the page", self._remove)
@@ -81,8 +73,6 @@ class LessonEditor(QWidget):
         shell, progress = self._shell, self._progress
         self.title.editingFinished.connect(self._commit)
         self.pages.currentRowChanged.connect(progress.turn_to)
-        self.keep.clicked.connect(shell.actions["keep_page"].trigger)
-        self.retake.clicked.connect(self._retake)
         self.exercise.activated.connect(self._set_exercise)
         self.cost.valueChanged.connect(lambda cost: self._restage(cost=cost or None))
         self.brief.clicked.connect(self._set_brief)

@@ -1,11 +1,11 @@
 """The two bars at the top of Teach mode: the walks, and the page of the lesson."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QTabBar, QToolButton, QWidget
 
 from bnexplorer.gui.features.teach.progress import LessonProgress
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, flat_button, label, row
+from bnexplorer.gui.widgets.basic import button, column, flat_button, label, row
 from bnexplorer.model.lesson import ExerciseKind, WalkKind
 from bnexplorer.workers.playback import Playback
 
@@ -78,12 +78,10 @@ class LessonBar(QFrame):
         self._shell, self._progress = shell, progress
         self.heading, self.text = label(role="heading", wrap=True), label(wrap=True)
         self.text.setObjectName("lesson")
-        self.back, self.next = QPushButton("Back"), QPushButton()
-        self.next.setProperty("role", "primary")
-        for button, by, key in ((self.back, -1, "Page Up"), (self.next, 1, "Page Down")):
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keys with the walk.
-            button.setToolTip(f"Ctrl+{key}")
-            button.clicked.connect(lambda _=False, by=by: progress.turn(by))
+        self.back = button("Back", lambda: progress.turn(-1), tip="Ctrl+Page Up")
+        self.next = button("Next", lambda: progress.turn(1), "primary", "Ctrl+Page Down")
+        for turner in (self.back, self.next):
+            turner.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keys with the walk.
         close = flat_button("✕", "End the lesson", progress.end)
         words = column(self.heading, self.text, spacing=1)
         self.setLayout(layout := row(words, self.back, self.next, close, spacing=8))
@@ -107,8 +105,8 @@ class LessonBar(QFrame):
 
 
 def _menu_button(text: str, menu: QMenu) -> QToolButton:
-    button = flat_button(f"{text} ▾", text, lambda: None)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setStyleSheet("QToolButton::menu-indicator { image: none; }")
-    button.setMenu(menu)
-    return button
+    opener = flat_button(f"{text} ▾", text, lambda: None)
+    opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    opener.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+    opener.setMenu(menu)
+    return opener

@@ -1,12 +1,12 @@
 """The panel of Teach mode: the lessons to take, or the one that is being written."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from bnexplorer.gui.features.teach.authoring import LessonEditor
 from bnexplorer.gui.features.teach.progress import LessonProgress
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, label
+from bnexplorer.gui.widgets.basic import button, column, label
 
 
 class LessonsPanel(QStackedWidget):
@@ -20,8 +20,7 @@ class LessonsPanel(QStackedWidget):
         self.titles.setCursor(Qt.CursorShape.PointingHandCursor)
         for chosen in (self.titles.clicked, self.titles.activated):
             chosen.connect(lambda index: progress.on_offer()[index.row()][1]())
-        write = QPushButton("Write Your Own")
-        write.clicked.connect(shell.actions["edit_lesson"].trigger)
+        write = button("Write Your Own", shell.actions["edit_lesson"].trigger)
         words = "Take a lesson, or choose a tab to step through an algorithm on this network."
         self._catalogue, self.editor = QWidget(), LessonEditor(shell, progress)
         self._catalogue.setLayout(

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QTextDocu
 from PySide6.QtWidgets import QFrame, QInputDialog, QWidget
 
 from bnexplorer.gui.canvas import Display
-from bnexplorer.gui.canvas.state_menu import StateMenu
 from bnexplorer.gui.features.graph.arranging import current_layout
 from bnexplorer.gui.features.teach.answering import AnswerBar
 from bnexplorer.gui.features.teach.drawing.captions import caption_document
@@ -166,7 +165,7 @@ class Player(QWidget):
         }
         for pane in self.stage.panes:
             pane.title_clicked.connect(self._name_clicked)
-            pane.state_clicked.connect(self._observe)
+            pane.state_clicked.connect(lambda *at: shell.do(exploring.toggle_observation, *at))
             pane.states_requested.connect(self._offer_states)
             pane.context_menu_requested.connect(self._open_menu)
             pane.port_clicked.connect(partial(self._port_clicked, pane))
@@ -209,9 +208,6 @@ class Player(QWidget):
         option, chosen = QInputDialog.getItem(self, "Choose", prompt, options, editable=False)
         return option if chosen else None
 
-    def _observe(self, name: str, state: str) -> None:
-        self._shell.do(exploring.toggle_observation, name, state)
-
     def _open_menu(self, name: str, at: QPoint) -> None:
         if not self._playback.asking:
             self._shell.open_menu(name, at)
@@ -238,12 +234,7 @@ class Player(QWidget):
             self._shell.do(exploring.move_nodes, moves)
 
     def _offer_states(self, name: str, at: QPoint) -> None:
-        shell = self._shell
-        menu = StateMenu(shell.state.network.node(name), Display(shell.state.evidence), self)
-        menu.state_clicked.connect(self._observe)
-        menu.title_clicked.connect(partial(shell.ask_about, centre=False))
-        menu.finding_cleared.connect(lambda name: shell.do(exploring.clear_finding, name))
-        menu.popup(at)
+        self._shell.open_state_menu(name, Display(self._shell.state.evidence), at)
 
 
 def _rule() -> QFrame:

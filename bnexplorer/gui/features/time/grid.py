@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from bnexplorer.gui.canvas.state_menu import StateMenu
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.theme import Theme, mix
 from bnexplorer.gui.widgets.grid import Cell, Grid, Index
-from bnexplorer.model import Evidence, Intervened, Node, Observed
-from bnexplorer.model.display import format_chance, format_number
+from bnexplorer.model import Intervened, Node, Observed
+from bnexplorer.model.display import format_chance, format_chances, format_number
+from bnexplorer.model.evidence import describe_finding
 from bnexplorer.model.unrolling import in_slice
 from bnexplorer.temporal.timeline import Estimate, Timeline, timeline_nodes
-from bnexplorer.workspace.commands import exploring
+from bnexplorer.workspace.state import State
 
 
 class TimelineGrid(Grid):
@@ -44,20 +45,17 @@ class TimelineGrid(Grid):
         nodes = timeline_nodes(state.model) if state.template else []
         self._nodes, same_nodes = nodes, nodes == self._nodes
         headers = ("Slice", *map(str, range(state.model.slices)))
-        cell = partial(_cell, nodes, state.evidence, timeline, self._shell.theme)
+        cell = partial(_cell, nodes, state, timeline, self._shell.theme)
         self.fill(headers, len(nodes), cell, text_columns=len(headers))
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         labels = (label for node in nodes for label in node.state_labels)
         longest = max(labels, key=len, default="")
-        likeliest = (
-            [rows.max(axis=1) for rows in timeline.distributions.values()] if timeline else []
-        )
         # The longest number is the one nearest to certainty. Columns never shrink under a click.
-        nearest = max(
-            (chances.max(where=chances < 1, initial=0) for chances in likeliest), default=0
-        )
-        number = max(format_chance(0.555), format_chance(nearest), key=len)
+        tables = timeline.distributions.values() if timeline else ()
+        rests = (np.sort(rows)[:, :-1].sum(axis=1) for rows in tables)
+        rest = min((each.min(where=each > 0, initial=0.5) for each in rests), default=0.5)
+        number = max(format_chance(0.555), format_chance(1 - rest, rest), key=len)
         samples = [f"{longest[:16]}: {number}"] + ["mean -0.000000" for n in nodes if n.quantity]
         width = max(map(self.width_for, samples))
         header.setDefaultSectionSize(max(width, header.defaultSectionSize() * same_nodes))
@@ -74,17 +72,10 @@ class TimelineGrid(Grid):
     def _on_chosen(self, row: int, column: int) -> None:
         shell, variable = self._shell, self._nodes[row].name
         self.slice_chosen.emit(column - 1)
-        menu = StateMenu(
-            shell.state.network.node(in_slice(variable, column - 1)), shell.display, self
-        )
-        menu.state_clicked.connect(
-            lambda name, value: shell.do(exploring.toggle_observation, name, value)
-        )
-        menu.title_clicked.connect(partial(shell.ask_about, centre=False))
-        menu.finding_cleared.connect(lambda name: shell.do(exploring.clear_finding, name))
-        menu.aboutToHide.connect(self.clearSelection)  # Or it would hide a finding's colour.
         corner = self.visualRect(self.model().index(row, column)).bottomLeft()
-        menu.popup(self.viewport().mapToGlobal(corner))
+        at = self.viewport().mapToGlobal(corner)
+        menu = shell.open_state_menu(in_slice(variable, column - 1), shell.display, at)
+        menu.aboutToHide.connect(self.clearSelection)  # Or it would hide a finding's colour.
 
 
 class _WholeCells(QStyledItemDelegate):
@@ -104,7 +95,7 @@ class _WholeCells(QStyledItemDelegate):
 
 def _cell(
     nodes: Sequence[Node],
-    evidence: Evidence,
+    state: State,
     timeline: Timeline | None,
     theme: Theme,
     row: int,
@@ -113,8 +104,8 @@ def _cell(
     node, time = nodes[row], column - 1
     if not column:
         return Cell(node.label, bold=True, tip=f"Plot {node.label}")
-    if finding := evidence.get(in_slice(node.name, time)):
-        described = finding.describe(node.label)
+    if finding := state.evidence.get(in_slice(node.name, time)):
+        described = describe_finding(state.model, node.name, finding)
         if isinstance(finding, Observed):
             text = node.state_labels[node.state_index(finding.state)]
         elif isinstance(finding, Intervened):
@@ -128,14 +119,12 @@ def _cell(
     if timeline is None or time >= len(rows):
         return Cell(tip="Click to observe")
     chances = rows[time]
-    likeliest = node.state_labels[int(chances.argmax())]
+    likeliest = int(chances.argmax())
     if timeline.estimate is Estimate.SEQUENCE:
-        return Cell(likeliest, background=theme.accent_soft)
-    tip = "\n".join(
-        f"{s}: {format_chance(p)}" for s, p in zip(node.state_labels, chances, strict=True)
-    )
+        return Cell(node.state_labels[likeliest], background=theme.accent_soft)
+    lines = [f"{s}: {p}" for s, p in zip(node.state_labels, format_chances(chances), strict=True)]
+    text, tip = lines[likeliest], "\n".join(lines)
     forecast = timeline.last_observed is None or time > timeline.last_observed
-    text = f"{likeliest}: {format_chance(chances.max())}"
     if quantity := node.quantity:
         text = f"mean {format_number(quantity.mean(chances))}"
     return Cell(text, theme.muted if forecast else "", tip=tip)

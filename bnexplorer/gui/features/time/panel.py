@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QPushButton, QSplitter, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
+from bnexplorer.data.reading import SUFFIXES
 from bnexplorer.gui.features.time.grid import TimelineGrid
 from bnexplorer.gui.features.time.one_slice import SliceChooser
 from bnexplorer.gui.features.time.plot import TimePlot
 from bnexplorer.gui.shell.dialogs import ask_what_to_open
 from bnexplorer.gui.shell.dock import Page
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import OneLine, column, label, row, spin_box
+from bnexplorer.gui.widgets.basic import OneLine, button, column, label, row, spin_box
 from bnexplorer.model import Evidence
 from bnexplorer.model.unrolling import MAX_UNROLLED_NODES, in_slice
 from bnexplorer.temporal.series import read_series
@@ -46,10 +47,8 @@ class TimelinePanel(QWidget):
         self.estimate.setToolTip("What the timeline shows")
         self.estimate.addItems(list(Estimate))
         self.meaning = OneLine()
-        self.load = QPushButton("Load Series…")
-        self.load.setToolTip(
-            "A spreadsheet with a column for each variable and a row for each slice"
-        )
+        tip = "A spreadsheet with a column for each variable and a row for each slice"
+        self.load = button("Load Series…", self._load_series, tip=tip)
         controls = row(self.estimate, None, label("Slices"), self.slices, self.load)
         table = QWidget()
         names = column(self.grid.names)
@@ -70,7 +69,6 @@ class TimelinePanel(QWidget):
         )
         self.estimate.currentIndexChanged.connect(lambda _: self.query.refresh())
         self.slices.valueChanged.connect(self._set_slices)
-        self.load.clicked.connect(lambda: self._load_series())
         self.grid.slice_chosen.connect(self.chooser.slider.setValue)
         self.chooser.slider.valueChanged.connect(self.grid.show_slice)
         self.grid.variable_chosen.connect(self._plot)
@@ -90,9 +88,8 @@ class TimelinePanel(QWidget):
         state, query = self._shell.state, self.query
         if not state.template:
             return
-        self.slices.blockSignals(True)
-        self.slices.setValue(state.model.slices)
-        self.slices.blockSignals(False)
+        with QSignalBlocker(self.slices):
+            self.slices.setValue(state.model.slices)
         meaning = _MEANINGS[Estimate(self.estimate.currentText())]
         self.meaning.setText(str(query.error or ("Computing…" if query.pending else meaning)))
         self.grid.show_timeline(query.result)
@@ -122,9 +119,7 @@ class TimelinePanel(QWidget):
             if notes:
                 shell.banner.say(READING, " ".join(notes))
 
-        if path := ask_what_to_open(
-            shell, "Load a Series", "Spreadsheets", (".csv", ".xlsx", ".txt")
-        ):
+        if path := ask_what_to_open(shell, "Load a Series", "Spreadsheets", SUFFIXES):
             shell.run(READING, read_series, model, path, then=enter)
 
 

@@ -9,9 +9,11 @@ from bnexplorer import Evidence, load_data, sample
 from bnexplorer.data.sampling import sample_table
 from bnexplorer.gui.features.data.page import DataPage
 from bnexplorer.gui.shell.modes import Mode
+from bnexplorer.model.data_source import ColumnUse
 from bnexplorer.reports.contents import write_report
 from bnexplorer.reports.context import ReportRequest
 from bnexplorer.reports.outline import Chart, Section
+from bnexplorer.workspace.commands import exploring
 from bnexplorer.workspace.documents import read_file, write_file
 from tests.gui.user import click_entry, pick_file
 
@@ -38,20 +40,20 @@ def pick(user, box, value):
 
 def learn(user, page, method):
     user.choose("learn")
-    pick(user, page.learn.form.method, method)
-    user.click(page.learn.start)
-    user.wait_until(lambda: not page.learn.busy)
+    pick(user, page.learn.panel.form.method, method)
+    user.click(page.learn.panel.start)
+    user.wait_until(lambda: not page.learn.panel.busy)
     user.settle()
 
 
 def test_columns_and_values_are_matched_saved_and_undone(user, tmp_path):
     (tmp_path / "cases.csv").write_text("id;Tobacco;Dyspnoea\nA;y;yes\nB;no;no\nC;y;\n")
     page = open_data(user, tmp_path / "cases.csv")
-    tab = page.columns
+    tab = page.columns.panel
     assert [row[1] for row in tab.grid.texts()] == ["Left out", "New variable", "Dyspnoea"]
     user.click_cell(tab.grid, 1)
     pick(user, tab.editor.read_as, "Smoker")
-    assert "no state 'y'" in tab.problem.text() and not page.learn.start.isEnabled()
+    assert "no state 'y'" in tab.problem.text() and not page.learn.panel.start.isEnabled()
     user.click_cell(tab.editor.values, 0)
     click_entry(QApplication.activePopupWidget(), "yes")
     user.settle()
@@ -66,7 +68,7 @@ def test_intervals_are_drawn_on_the_histogram_and_other_data_starts_new_work(use
     rows = [f"{age},{'yes' if age >= 60 else 'no'}" for age in range(100)] * 3
     (tmp_path / "people.csv").write_text("\n".join(["Age,Retired", *rows]))
     page = open_data(user, tmp_path / "people.csv")
-    editor = page.columns.editor
+    editor = page.columns.panel.editor
     editor.count.setValue(2)
     user.click(editor.equal_counts)
     assert editor.cuts.text() == "50"
@@ -116,7 +118,7 @@ def test_held_out_cases_come_from_another_sheet_or_file(user, tmp_path):
     page = open_data(user, tmp_path / "cases.xlsx")
     learn(user, page, "tables")
     user.choose("validate")
-    tab = page.validate
+    tab = page.validate.panel
 
     def validated(way, file=""):
         pick(user, tab.way, way)
@@ -139,17 +141,17 @@ def test_held_out_cases_come_from_another_sheet_or_file(user, tmp_path):
 def test_stopping_em_keeps_the_tables_so_far(user, tmp_path):
     page = open_sample(user, tmp_path, missing=0.3)
     user.choose("learn")
-    pick(user, page.learn.form.method, "tables")
-    before, show_curve = user.state, page.learn.curve.show_curve
+    pick(user, page.learn.panel.form.method, "tables")
+    before, show_curve = user.state, page.learn.panel.curve.show_curve
 
     def stop_at_the_first_point(curve, theme):
         show_curve(curve, theme)
-        if curve and page.learn.busy:
-            page.learn.stop.click()
+        if curve and page.learn.panel.busy:
+            page.learn.panel.stop.click()
 
-    page.learn.curve.show_curve = stop_at_the_first_point
-    user.click(page.learn.start)
-    assert "had not converged after 1 iteration" in page.learn.notes.text()
+    page.learn.panel.curve.show_curve = stop_at_the_first_point
+    user.click(page.learn.panel.start)
+    assert "had not converged after 1 iteration" in page.learn.panel.notes.text()
     assert user.state.network.node("Smoker").local.counts == (3000,)
     user.choose("undo")
     assert user.state == before
@@ -160,7 +162,7 @@ def test_a_learned_graph_is_compared_bootstrapped_and_undone_in_one_step(user, t
     before, grown = user.state, []
     page.growth.toggled.connect(lambda: grown.append(page.growth.isVisible()))
     learn(user, page, "search")
-    arcs = page.learn.arcs
+    arcs = page.learn.panel.arcs
     assert grown == [True, False] and "alike" in arcs.note.text()
     assert frozenset({"Smoker", "Bronchitis"}) in map(frozenset, user.shell.display.unsettled)
     arcs.resamples.setValue(3)
@@ -174,7 +176,7 @@ def test_a_learned_graph_is_compared_bootstrapped_and_undone_in_one_step(user, t
 def test_em_draws_its_curve(user, tmp_path):
     page = open_sample(user, tmp_path, missing=0.3)
     learn(user, page, "tables")
-    assert page.learn.curve.isVisible() and (np.diff(page.learn.curve.values) > 0).all()
+    assert page.learn.panel.curve.isVisible() and (np.diff(page.learn.panel.curve.values) > 0).all()
     assert user.state.network.node("Smoker").local.counts == (3000,)
 
 
@@ -184,29 +186,29 @@ def test_other_data_starts_without_the_old_result_and_settings(user, tmp_path):
     (tmp_path / "people.csv").write_text("Age,Retired\n" + "20,no\n70,yes\n" * 9)
     open_data(user, tmp_path / "people.csv")
     user.choose("learn")
-    form = page.learn.form
-    assert page.learn.summary.isHidden() and "something else" in page.learn.notes.text()
-    assert page.learn.arcs.isHidden()
+    form = page.learn.panel.form
+    assert page.learn.panel.summary.isHidden() and "something else" in page.learn.panel.notes.text()
+    assert page.learn.panel.arcs.isHidden()
     assert (form.method.currentData(), form.target.currentData()) == ("search", "Retired")
 
 
 def test_stopping_keeps_the_graph_so_far(user, tmp_path):
     page = open_sample(user, tmp_path)
     user.choose("learn")
-    pick(user, page.learn.form.method, "search")
-    user.click(page.learn.start, settle=False)
+    pick(user, page.learn.panel.form.method, "search")
+    user.click(page.learn.panel.start, settle=False)
     user.wait_until(page.growth.isVisible)
-    user.click(page.learn.stop)
-    user.wait_until(lambda: not page.learn.busy)
+    user.click(page.learn.panel.stop)
+    user.wait_until(lambda: not page.learn.panel.busy)
     assert user.state.data.structure and user.state.network.node("Smoker").local.counts
 
 
 def test_a_bad_prediction_is_entered_and_the_validation_is_reported(user, tmp_path):
     page = open_sample(user, tmp_path)
     user.choose("validate")
-    pick(user, page.validate.target, "Bronchitis")
-    user.click(page.validate.start)
-    view = page.validate.view
+    pick(user, page.validate.panel.target, "Bronchitis")
+    user.click(page.validate.panel.start)
+    view = page.validate.panel.view
     user.click_cell(view.worst, 0)
     _, actual, _, chance = view.worst.sheet().rows[0]
     assert len(user.state.evidence) == 7 and user.state.target == "Bronchitis"
@@ -217,7 +219,7 @@ def test_a_bad_prediction_is_entered_and_the_validation_is_reported(user, tmp_pa
     assert blocks[1].sheet.texts() == view.summary.texts() and isinstance(blocks[-1], Chart)
     learn(user, page, "tables")
     user.choose("validate")
-    assert view.isHidden() and page.validate.way.currentData() == "tables"
+    assert view.isHidden() and page.validate.panel.way.currentData() == "tables"
 
 
 def test_cases_are_sampled_into_a_file(user, tmp_path):
@@ -238,9 +240,9 @@ def test_constraints_are_checked_as_they_are_typed_and_then_obeyed(user, tmp_pat
 
     page = open_sample(user, tmp_path)
     user.choose("learn")
-    pick(user, page.learn.form.method, "search")
+    pick(user, page.learn.panel.form.method, "search")
     user.answer_dialogs(type_in)
-    user.click(page.learn.form.edit_constraints)
+    user.click(page.learn.panel.form.edit_constraints)
     learn(user, page, "search")
     assert "X-ray" in user.state.network.node("Smoker").parents
 
@@ -248,13 +250,13 @@ def test_constraints_are_checked_as_they_are_typed_and_then_obeyed(user, tmp_pat
 def test_figures_go_when_the_file_changes(user, tmp_path):
     page = open_sample(user, tmp_path)
     user.choose("validate")
-    user.click(page.validate.start)
+    user.click(page.validate.panel.start)
     for changed in (False, True):
         if changed:
             (tmp_path / "cases.csv").write_text("Smoker\nyes\n")
         user.choose("explore_mode")
         user.choose("validate")
-        assert page.validate.view.isHidden() == changed
+        assert page.validate.panel.view.isHidden() == changed
 
 
 def test_closing_asks_while_a_spreadsheet_is_being_answered(user, tmp_path):
@@ -266,3 +268,20 @@ def test_closing_asks_while_a_spreadsheet_is_being_answered(user, tmp_path):
     assert not user.window.close() and "out.csv is not written yet" in asked[0]
     user.settle()
     assert (tmp_path / "out.csv").exists()
+
+
+def test_there_is_nothing_to_constrain_when_every_column_is_left_out(user, tmp_path):
+    (tmp_path / "cases.csv").write_text("Smoker\nyes\nno\n")
+    page = open_data(user, tmp_path / "cases.csv")
+    page.session.set_match("Smoker", use=ColumnUse.IGNORED)
+    user.choose("learn")
+    assert page.session.current and not page.learn.panel.form.edit_constraints.isEnabled()
+
+
+def test_the_graphs_targets_are_offered_while_there_are_several(user, tmp_path):
+    page = open_sample(user, tmp_path)
+    user.choose("validate")
+    user.shell.do(exploring.toggle_pin, "Smoker")
+    for target, offered in ("X-ray", True), ("Smoker", False):
+        user.shell.ask_about(target)
+        assert (page.validate.panel.target.itemText(0) == "The graph's targets") == offered

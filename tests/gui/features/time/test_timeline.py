@@ -1,12 +1,18 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from bnexplorer import Evidence, Inference
+from bnexplorer import Evidence, Inference, Network, RuledOut
 from bnexplorer.gui.features.time import panel as panel_module
 from bnexplorer.gui.shell.modes import Mode
+from bnexplorer.model import CPT
+from bnexplorer.model.annotation import NodeAnnotation
 from bnexplorer.model.display import format_chance
 from bnexplorer.temporal.timeline import Estimate
+from bnexplorer.workspace.commands import exploring
 from bnexplorer.workspace.documents import read_sample
+from bnexplorer.workspace.state import State
 
 
 @pytest.fixture
@@ -92,3 +98,16 @@ def test_a_series_is_loaded_in_one_step(user, panel, tmp_path, monkeypatch):
 def test_a_slice_with_a_finding_stays(user, panel):
     panel.slices.setValue(2)
     assert "finding on Umbrella[2]" in user.message("refused").text and panel.slices.value() == 8
+
+
+def test_cells_use_the_labels_and_never_round_to_certainty(user, panel):
+    rain, umbrella = user.state.model.nodes
+    umbrella = replace(umbrella, annotation=NodeAnnotation(state_labels=("seen", "unseen")))
+    rain = replace(rain, local=CPT([1, 1e-20]))
+    user.open(State.of(Network([rain, umbrella], slices=3)))
+    user.shell.do(exploring.set_evidence, Evidence({"Umbrella[2]": RuledOut("no")}))
+    panel.estimate.setCurrentText(Estimate.FILTERED)
+    user.settle()
+    rains, umbrellas = panel.grid.texts()
+    assert umbrellas[3] == "≠ unseen"
+    assert rains[1] == f"yes: {format_chance(1, rest=1e-20)}" != f"yes: {format_chance(1)}"

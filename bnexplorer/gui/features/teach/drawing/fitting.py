@@ -17,6 +17,7 @@ from bnexplorer.layout import placement
 from bnexplorer.layout.footprint import Size
 from bnexplorer.layout.text import ems, wrapped
 from bnexplorer.model import Kind, Network, Node, Position
+from bnexplorer.model.value import remember_last
 
 Pairs = NDArray[np.float64]
 """A row of x and y, or of width and height, for each box."""
@@ -83,11 +84,15 @@ def fit_network(
 ) -> NetworkFit:
     """The same arrangement, stretched each way to fill the room. Names give way last."""
     names = [name for name in network.variables if name in places]
-    nodes = list(map(network.node, names))
     points = np.array([places[name] for name in names], dtype=float).reshape(-1, 2)
-    apart = np.abs(points[:, None] - points) if len(names) <= _MOST_FITTED else None
-    space = np.array(room.toTuple()) - 2 * MARGIN
-    for size, wrap, state_size in _styles(sizes, states) if apart is not None else ():
+    least = max(sizes.least, 13)
+    usual = np.full(2, least / _CARD_TYPE)
+    if len(names) > _MOST_FITTED:
+        boxes = _narrow_sizes(network, least)[[name in places for name in network.variables]]
+        return NetworkFit(names, points * usual, boxes, usual, least, _NARROW_NAME, 0, False)
+    nodes = list(map(network.node, names))
+    apart, space = np.abs(points[:, None] - points), np.array(room.toTuple()) - 2 * MARGIN
+    for size, wrap, state_size in _styles(sizes, states):
         boxes = _node_sizes(nodes, size, wrap, state_size)
         reach = (boxes[:, None] + boxes) / 2
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -96,14 +101,13 @@ def fit_network(
         clear = (apart * scale >= reach + size * _GAPS).any(axis=2)
         if scale.min() > 0 and (clear | np.eye(len(names), dtype=bool)).all():
             return NetworkFit(names, points * scale, boxes, scale, size, wrap, state_size, True)
-    size, wrap = max(sizes.least, 13), _NARROW_NAME
-    boxes, scale = _node_sizes(nodes, size, wrap, 0), np.full(2, size / _CARD_TYPE)
-    if apart is not None:  # As close together as the names allow, in the shape of the room.
-        shape = space.clip(1) / apart.max(axis=(0, 1)).clip(1)
-        with np.errstate(divide="ignore"):
-            needed = (((boxes[:, None] + boxes) / 2 + size / 2) / (apart * shape)).min(axis=2)
-        scale = np.minimum(scale, shape * needed.max(where=np.isfinite(needed), initial=1))
-    return NetworkFit(names, points * scale, boxes, scale, size, wrap, 0, False)
+    # As close together as the names allow, in the shape of the room.
+    boxes = _node_sizes(nodes, least, _NARROW_NAME, 0)
+    shape = space.clip(1) / apart.max(axis=(0, 1)).clip(1)
+    with np.errstate(divide="ignore"):
+        needed = (((boxes[:, None] + boxes) / 2 + least / 2) / (apart * shape)).min(axis=2)
+    scale = np.minimum(usual, shape * needed.max(where=np.isfinite(needed), initial=1))
+    return NetworkFit(names, points * scale, boxes, scale, least, _NARROW_NAME, 0, False)
 
 
 def clique_lines(network: Network, variables: frozenset[int], most: int) -> list[tuple[str, str]]:
@@ -180,6 +184,12 @@ def _styles(sizes: TypeRange, states: bool) -> Iterator[tuple[int, float, int]]:
         for size in sizes.descending(extra=2):
             for wrap in (_WIDE_NAME, _NARROW_NAME):
                 yield size, wrap, max(size - 4, sizes.least) * with_states
+
+
+@remember_last
+def _narrow_sizes(network: Network, size: int) -> Pairs:
+    """They serve every walk through a large network, in a pane of any size."""
+    return _node_sizes(network.nodes, size, _NARROW_NAME, 0)
 
 
 def _node_sizes(nodes: Sequence[Node], size: int, wrap: float, state_size: int) -> Pairs:

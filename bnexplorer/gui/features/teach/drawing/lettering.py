@@ -77,5 +77,5 @@ def broken(text: str, width: float, size: int, bold: bool = False) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def longest_word(text: str, size: int, bold: bool = False) -> float:
-    return max((line_width(word.rstrip(), size, bold) for word in _WORDS.findall(text)), default=0)
+def longest_word(text: str, size: int) -> float:
+    return max((line_width(word.rstrip(), size) for word in _WORDS.findall(text)), default=0)

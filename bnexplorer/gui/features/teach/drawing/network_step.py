@@ -1,6 +1,5 @@
 """A step's picture of the network: large names in place of bars, over the states to click."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +14,7 @@ from bnexplorer.gui.canvas.legend import LegendEntry, entries
 from bnexplorer.gui.canvas.nodes.shapes import paint_frame, paint_outline
 from bnexplorer.gui.canvas.painter import Detail, Painter, text_width, tone
 from bnexplorer.gui.canvas.scene import Hit, Region, tooltip_html
+from bnexplorer.gui.canvas.variable_scene import VariableScene
 from bnexplorer.gui.features.teach.drawing.fitting import NetworkFit, name_lines, state_buttons
 from bnexplorer.gui.features.teach.drawing.lettering import line_height
 from bnexplorer.gui.features.teach.drawing.step_scene import (
@@ -27,10 +27,10 @@ from bnexplorer.gui.theme import mix
 from bnexplorer.model import Intervened, Network, Observed
 from bnexplorer.model.display import plural
 from bnexplorer.model.evidence import describe_finding
-from bnexplorer.teaching.frames import Edge, Graphs, NetworkPicture
+from bnexplorer.teaching.frames import Graphs, NetworkPicture
 
 
-class NetworkStep(StepScene):
+class NetworkStep(StepScene, VariableScene):
     def __init__(
         self,
         network: Network,
@@ -42,9 +42,9 @@ class NetworkStep(StepScene):
     ) -> None:
         none: frozenset[str] = frozenset()
         pruned = Relevance(none, none, none, picture.barren, picture.separated, none)
-        super().__init__(network, replace(display, relevance=pruned), fit.centres, fit.sizes)
-        self.picture, self.fit, self.names, self.small_size = picture, fit, fit.names, small_size
-        self._box = {name: box for box, name in enumerate(fit.names)}
+        display = replace(display, relevance=pruned)
+        super().__init__(network, fit.names, display, fit.centres, fit.sizes)
+        self.picture, self.fit, self.small_size = picture, fit, small_size
         self._pale = self.boxes_of(picture.faded)
         groups = {
             Stroke.PLAIN: graphs.arcs,
@@ -58,15 +58,6 @@ class NetworkStep(StepScene):
                 links.setdefault(frozenset(ends), (ends, stroke))
         self._kinds = np.array([stroke for _, stroke in links.values()], dtype=np.intp)
         self._set_links([ends for ends, _ in links.values()])
-
-    def variables(self, box: int) -> frozenset[str]:
-        return frozenset([self.names[box]])
-
-    def all_variables(self) -> frozenset[str]:
-        return frozenset(self.names)
-
-    def boxes_of(self, variables: Iterable[str]) -> set[int]:
-        return {self._box[name] for name in variables if name in self._box}
 
     def focus(self) -> QRectF:
         area = QRectF()
@@ -103,10 +94,6 @@ class NetworkStep(StepScene):
             Hit(box, Region.STATE, first.translated(s * first.width(), 0), name, state)
             for s, state in enumerate(node.states)
         ]
-
-    def _boxed(self, edges: Iterable[Edge]) -> list[tuple[int, int]]:
-        box = self._box
-        return [(box[a], box[b]) for a, b in edges if a in box and b in box]
 
     def _tags(self, close: bool) -> dict[int, str]:
         if not close:
