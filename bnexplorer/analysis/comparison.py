@@ -1,7 +1,7 @@
 """How the posteriors differ from case to case."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,7 +58,8 @@ def compare_cases(
         >>> round(compare_cases(asia, cases, ["Bronchitis"]).differences[0].spread, 3)
         0.3
     """
-    batch = answer_cases(network, cases, variables, memory_budget=memory_budget)
+    # Copies are in no spreadsheet, whose columns for the variables would not count as evidence.
+    batch = answer_cases(network, map(replace, cases), variables, memory_budget=memory_budget)
     differences = []
     for variable, table in batch.posteriors.items():
         top = np.fmax.reduce(table, initial=0)

@@ -10,7 +10,7 @@ from bnexplorer.analysis.batch import AnswerBlock, answer_in_blocks, joined
 from bnexplorer.data.cases import CaseRow, case_names
 from bnexplorer.data.coded import CodedCases
 from bnexplorer.data.dataset import Dataset, TextColumn
-from bnexplorer.data.matching import Matching, match_rows
+from bnexplorer.data.matching import Matching, match_columns, match_rows
 from bnexplorer.data.writing import Block, LongTable, output_marks
 from bnexplorer.formats.sheets import Sheet
 from bnexplorer.model import BNExplorerError, Case, Kind, Network, Table
@@ -48,15 +48,18 @@ class BatchQuestion:
             network.index(target)
         everything = [node.name for node in network.nodes if node.kind is not Kind.UTILITY]
         asked = everything if targets is None else named
-        cases = cases if isinstance(cases, Dataset) else tuple(cases)
-        if isinstance(data := _as_dataset(cases), Dataset):
-            matching = match_rows(data, network, named)
-            names = case_names(matching) if isinstance(cases, Dataset) else [c.name for c in cases]
+        if isinstance(cases, Dataset):
+            matching = match_rows(cases, network, named)
+            return cls._of_dataset(network, matching, case_names(matching), asked, named)
+        cases = tuple(cases)
+        names = [case.name for case in cases]
+        if (data := _common_source(cases)) is not None:
+            matching = match_columns(data, network, counts=False, targets=named)
+            matching.require_variables()
             return cls._of_dataset(network, matching, names, asked, named)
-        coded = CodedCases.of(network, [case.evidence for case in data])
-        unread = {n: c.problem for n, c in enumerate(data) if isinstance(c, CaseRow) and c.problem}
+        coded = CodedCases.of(network, [case.evidence for case in cases])
+        unread = {n: c.problem for n, c in enumerate(cases) if isinstance(c, CaseRow) and c.problem}
         coded = replace(coded, problems={**coded.problems, **unread})
-        names = [case.name for case in data]
         return cls(network, coded, asked, names, [TextColumn.of("case", names)])
 
     @classmethod
@@ -109,14 +112,12 @@ class BatchQuestion:
         ]
 
 
-def _as_dataset(cases: Dataset | Sequence[Case]) -> Dataset | Sequence[Case]:
+def _common_source(cases: Sequence[Case]) -> Dataset | None:
     """The rows of one spreadsheet are answered as that, so that its other columns are kept."""
-    if isinstance(cases, Dataset):
-        return cases
     rows = [case for case in cases if isinstance(case, CaseRow)]
     data = rows[0].source if rows and len(rows) == len(cases) else None
     if data is None or any(row.source is not data for row in rows):
-        return cases
+        return None
     return data.take(data.lines.searchsorted([row.line for row in rows]))
 
 

@@ -280,6 +280,10 @@ class Network(Cached):
         if len(indices) < len(nodes):
             name = next(node.name for v, node in enumerate(nodes) if indices[node.name] != v)
             raise InvalidNetwork(f"Two variables are named {name!r}.")
+        for name in indices if self.is_dynamic else ():
+            base, time = split_slice(name)
+            if time is not None and base in self and self.node(base).temporal:
+                raise InvalidNetwork(f"{name!r} is already the name of a slice of {base!r}.")
         try:
             self.parents  # noqa: B018
         except KeyError as error:

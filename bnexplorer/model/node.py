@@ -139,6 +139,11 @@ class Node(Cached):
         return Variable(self.name, self.states, self.domain)
 
     @property
+    def initial(self) -> Transition:
+        """Its parents and local distribution in slice 0, in the form of the later slices'."""
+        return Transition(tuple(map(LaggedParent, self.parents)), self.local)
+
+    @property
     def table(self) -> Table:
         """The entries of a node that is defined by a CPT. `Network.table` serves every node."""
         if not isinstance(self.local, CPT):

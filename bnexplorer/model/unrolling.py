@@ -46,18 +46,14 @@ def unrolled_nodes(nodes: Sequence[Node], slices: int) -> Iterator[Node]:
             }
             yield replace(node, parents=tuple(terms), local=WeightedSum(tuple(terms.values())))
         else:
-            yield replace(node, parents=named(_initial(node).parents, slices - 1))
+            yield replace(node, parents=named(node.initial.parents, slices - 1))
     for time in range(slices):
         checkpoint()
         for node in nodes:
             if node.temporal:
                 applying = (t for t in reversed(node.transitions) if t.order <= time)
-                transition = next(applying, None) or _initial(node)
+                transition = next(applying, None) or node.initial
                 yield _copy_in_slice(node, time, named(transition.parents, time), transition)
-
-
-def _initial(node: Node) -> Transition:
-    return Transition(tuple(map(LaggedParent, node.parents)), node.local)
 
 
 def _copy_in_slice(node: Node, time: int, parents: tuple[str, ...], transition: Transition) -> Node:

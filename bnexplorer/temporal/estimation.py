@@ -56,6 +56,7 @@ def filtered(network: Network, evidence: Findings, variables: Iterable[str]) -> 
         [0.818, 0.883]
     """
     copies = _copies(network, variables, network.slices)
+    network.unroll().check(Evidence.of(evidence))  # One past the last slice would never be due.
     compiled, findings = compile_model(network.unroll(), evidence, WIDE_GATE)
     due: dict[int, list[str]] = defaultdict(list)
     for name, time in _times_known(network, findings).items():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from bnexplorer.analysis import answer_cases, compare_cases
+from bnexplorer.analysis import answer_cases, compare_cases, parse_cases
 from bnexplorer.model import Case, Evidence, Network, Node
 from tests.analysis.questions import entangled, faint_witnesses, random_evidence
 from tests.oracle import joint, posteriors, random_network
@@ -69,3 +69,25 @@ def test_cases_are_compared_among_those_that_are_possible():
     assert first.spread == pytest.approx(0.625)
     assert [d.spread for d in compare_cases(network, cases).differences][:3] == [1, 1, first.spread]
     assert {d.spread for d in compare_cases(network, cases[2:]).differences} == {0}
+
+
+SMOKING = Network(
+    [
+        Node("Smoker", ["yes", "no"], [], [0.5, 0.5]),
+        Node("X-ray", ["abnormal", "normal"], ["Smoker"], [[0.3, 0.7], [0.1, 0.9]]),
+    ]
+)
+
+
+def test_the_rows_of_a_spreadsheet_are_compared_with_all_their_findings():
+    rows = parse_cases(SMOKING, "case,Smoker\nA,yes\nB,no\nC,maybe\n").rows
+    found = compare_cases(SMOKING, rows, ["Smoker", "X-ray"])
+    assert [d.spread for d in found.differences] == pytest.approx([1, 1, 0.2, 0.2])
+    assert "maybe" in found.problems[2]
+
+
+def test_every_row_that_is_given_has_its_own_answer_though_one_is_blank():
+    rows = parse_cases(SMOKING, "Smoker,Chest film\nyes,normal\n,\nno,abnormal\n").rows
+    batch = answer_cases(SMOKING, rows, ["X-ray"])
+    assert batch.names == ("Case 1", "Case 2", "Case 3")
+    assert_allclose(batch.posteriors["X-ray"][:, 0], [0.3, 0.2, 0.1])

@@ -57,3 +57,9 @@ def test_a_transition_must_make_sense(parent, message):
 def test_the_number_of_slices_is_limited(slices):
     with pytest.raises(InvalidNetwork, match="between 1 and 500,000 slices"):
         random_dynamic_network(0).unroll(slices)
+
+
+def test_a_node_cannot_take_the_name_of_a_later_slice():
+    rain = Node("Rain", ["yes", "no"], [], [0.5, 0.5], temporal=True)
+    with pytest.raises(InvalidNetwork, match="a slice of 'Rain'"):
+        Network([rain, Node("Rain[3]", ["yes", "no"], [], [0.5, 0.5])])

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from bnexplorer import Evidence, InvalidNetwork, temporal
+from bnexplorer import Evidence, InvalidNetwork, UnknownName, temporal
 from bnexplorer.workspace.gallery import sample
 from tests import oracle
 from tests.temporal.networks import random_dynamic_network
@@ -71,3 +71,9 @@ def test_a_long_series_does_not_underflow():
 def test_a_static_variable_has_no_course():
     with pytest.raises(InvalidNetwork, match="'Site' is not repeated"):
         temporal.smoothed(random_dynamic_network(0), {}, "Site")
+
+
+@pytest.mark.parametrize("estimate", [temporal.filtered, temporal.smoothed])
+def test_a_finding_past_the_last_slice_is_refused(estimate):
+    with pytest.raises(UnknownName, match=r"Umbrella\[99\]"):
+        estimate(UMBRELLA, {"Umbrella[99]": "yes"}, "Rain")

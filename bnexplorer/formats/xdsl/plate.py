@@ -80,13 +80,13 @@ class Plate:
     def _aligned(self, node: Node) -> Node:
         if not node.transitions:
             return node
-        first = list(map(LaggedParent, node.parents))
+        initial = node.initial
         later = [parent for each in node.transitions for parent in each.parents]
-        present = list(dict.fromkeys(first + [parent for parent in later if not parent.lag]))
+        present = list(dict.fromkeys([*initial.parents, *(p for p in later if not p.lag)]))
         common = [parent for parent in present if parent.name not in self._anchors]
         lagged = sorted(dict.fromkeys(p for p in later if p.lag), key=lambda parent: parent.lag)
         orders = {1, *(parent.lag for parent in lagged)}
-        transitions, initial = [], Transition(tuple(first), node.local)
+        transitions = []
         for order in sorted(orders):
             applying = [initial, *(each for each in node.transitions if each.order <= order)][-1]
             parents = common + [parent for parent in lagged if parent.lag <= order]

@@ -13,7 +13,7 @@ from bnexplorer.model.node import LaggedParent, Node, Transition
 
 
 def parts_of(node: Node) -> list[Transition]:
-    return [Transition(tuple(map(LaggedParent, node.parents)), node.local), *node.transitions]
+    return [node.initial, *node.transitions]
 
 
 def with_parts(node: Node, parts: Iterable[Transition], **changes: object) -> Node:
