@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Mapping
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from bnexplorer.gui.theme import Theme, mix
-from bnexplorer.gui.widgets.basic import column, flat_button, label, menu_text, row
+from bnexplorer.gui.widgets.basic import button, column, flat_button, label, menu_text, row
 
 MOST_BUTTONS_BESIDE = 2
 
@@ -25,12 +25,11 @@ class BannerMessage(QFrame):
         layout = row()
         layout.addSpacing(6)
         layout.addWidget(label(text, wrap=True), stretch=1)
-        self.buttons = {name: QPushButton(menu_text(name)) for name in buttons}
+        self.buttons = {name: button(menu_text(name), act) for name, act in buttons.items()}
         # Many buttons beside the text would leave it no room.
         below = row(None) if len(buttons) > MOST_BUTTONS_BESIDE else None
-        for name, button in self.buttons.items():
-            button.clicked.connect(lambda _=False, name=name: buttons[name]())
-            (layout if below is None else below).addWidget(button)
+        for each in self.buttons.values():
+            (layout if below is None else below).addWidget(each)
         layout.addWidget(self.more)
         layout.addWidget(flat_button("✕", "Dismiss", dismiss))
         self.setLayout(column(layout, *([] if below is None else [below]), margin=3, spacing=3))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QPaintEvent, QShowEvent
@@ -14,6 +14,14 @@ from bnexplorer.gui.widgets.basic import flat_button, label, row
 from bnexplorer.workspace.events import Event, Loop
 
 W = TypeVar("W", bound=QWidget)
+
+Side = Literal["left", "right", "bottom"]
+SIDES = {
+    "left": (Qt.DockWidgetArea.LeftDockWidgetArea, QSize(230, 220)),
+    "right": (Qt.DockWidgetArea.RightDockWidgetArea, QSize(290, 300)),
+    "bottom": (Qt.DockWidgetArea.BottomDockWidgetArea, QSize(600, 112)),
+}
+"""Each side's area, and the usual size of a panel there."""
 
 
 class LazyFrame(QWidget, Generic[W]):

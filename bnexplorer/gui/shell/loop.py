@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
+from PySide6.QtWidgets import QApplication
 
 
 class QtLoop(QObject):
@@ -15,6 +16,13 @@ class QtLoop(QObject):
 
     def post(self, callback: Callable[[], None], delay: float = 0) -> None:
         self._posted.emit(callback, delay)
+
+    def after_dialogs(self, callback: Callable[[], object]) -> None:
+        """Call back now, or else once every modal dialog has closed and been acted on."""
+        if QApplication.activeModalWidget():
+            self.post(lambda: self.after_dialogs(callback), 0.02)
+        else:
+            callback()
 
     def stop(self) -> None:
         """Drop whatever has been posted, and will be."""

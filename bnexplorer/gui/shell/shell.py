@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from PySide6.QtCore import QPoint, QSettings, QSize, Qt
+from PySide6.QtCore import QPoint, QSettings, QSize
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bnexplorer.gui.canvas import Display
 from bnexplorer.gui.canvas.state_menu import StateMenu
-from bnexplorer.gui.shell.dock import Dock, Page, Placement
+from bnexplorer.gui.shell.dock import SIDES, Dock, Page, Placement, Side
 from bnexplorer.gui.shell.loop import QtLoop
 from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.gui.shell.overrides import Overrides
 from bnexplorer.gui.shell.panels import Panels
 from bnexplorer.gui.shell.window import MainWindow
 from bnexplorer.gui.theme import LIGHT, Theme
+from bnexplorer.gui.widgets.basic import close_popups, passing_menu
 from bnexplorer.model import BNExplorerError
 from bnexplorer.workers.computations import Computations
 from bnexplorer.workers.worker import Activity, Job
@@ -29,17 +30,10 @@ from bnexplorer.workspace.workspace import Workspace
 P = ParamSpec("P")
 W = TypeVar("W", bound=QWidget)
 
-Side = Literal["left", "right", "bottom"]
 Shortcut = str | QKeySequence.StandardKey
 
 OPENING = Activity("opening", "Opening")
 """Shared by all that opens a document, so that the newest request wins."""
-
-_AREAS = {
-    "left": (Qt.DockWidgetArea.LeftDockWidgetArea, QSize(230, 220)),
-    "right": (Qt.DockWidgetArea.RightDockWidgetArea, QSize(290, 300)),
-    "bottom": (Qt.DockWidgetArea.BottomDockWidgetArea, QSize(600, 112)),
-}
 
 
 class Shell:
@@ -80,7 +74,9 @@ class Shell:
         """The functions that `save` and `copy` a picture of what is on show."""
         self.coming_text: Callable[[], str] | None = None
         """While a worker makes the clipboard's next text: the function that gives it."""
+        self._loading: Job | None = None
 
+        self.workspace.opened.connect(close_popups)
         self.picture.changed.connect(lambda: self.canvas.set_display(self.display))
         self.window.may_close = self._may_close
         self.window.closing.connect(self.loop.stop)
@@ -104,6 +100,12 @@ class Shell:
         return Display(**self.picture.values)
 
     @property
+    def laid_out(self) -> exploring.Positions:
+        """Where the nodes stand that the user has not moved."""
+        layout = self.computations.layout.result
+        return layout.positions if layout else {}
+
+    @property
     def mode(self) -> Mode:
         return self.panels.mode
 
@@ -112,13 +114,19 @@ class Shell:
 
     def do(
         self, command: Callable[Concatenate[State, P], Edit], *args: P.args, **kwargs: P.kwargs
-    ) -> None:
-        """Apply an undoable command, or say why it is refused."""
+    ) -> bool:
+        """Apply an undoable command; or say why it is refused, and return False."""
         self.banner.dismiss("refused")
         try:
             self.workspace.do(command, *args, **kwargs)
         except BNExplorerError as error:
-            self.banner.say("refused", str(error), error=True)
+            self.refuse(str(error))
+            return False
+        return True
+
+    def refuse(self, reason: str) -> None:
+        """Say why something cannot be done. The next command takes the message away."""
+        self.banner.say("refused", reason, error=True)
 
     def ask_about(self, variable: str, centre: bool = True) -> None:
         """Select a variable and make it the target."""
@@ -162,6 +170,17 @@ class Shell:
         job = self.computations.worker(activity).submit(function, *arguments)
         job.result.connect(then)
         job.failed.connect(lambda error: self.banner.say(activity, str(error), error=True))
+        return job
+
+    def load(
+        self, function: Callable[..., Any], *arguments: Any, then: Callable[[Any], object]
+    ) -> Job:
+        """As `run`, for other work to open. `then` waits for any dialog about the present work."""
+
+        def arrived(result: Any) -> None:
+            self.loop.after_dialogs(lambda: job is self._loading and then(result))
+
+        job = self._loading = self.run(OPENING, function, *arguments, then=arrived)
         return job
 
     def notify(self, text: str) -> None:
@@ -241,7 +260,7 @@ class Shell:
         It takes no room while `empty` holds, which is asked whenever the state or the
         selection changes. Open panels are stacked, unless one is to be a tab of another.
         """
-        area, size = _AREAS[side]
+        area, size = SIDES[side]
         size = QSize(width or size.width(), height or size.height())
         open_in = modes if shown is True else shown or ()
         placement = Placement(area, size, modes, open_in, titled, tab_of)
@@ -266,8 +285,7 @@ class Shell:
 
     def open_menu(self, variable: str, at: QPoint) -> None:
         """Pop up a variable's context menu; or the background's, for ""."""
-        menu = QMenu(self.window, toolTipsVisible=True)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self.window)
         if variable in self.state.network:
             self.node_menu_opening.emit(menu, variable)
         else:

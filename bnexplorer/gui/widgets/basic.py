@@ -4,15 +4,18 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
+    QComboBox,
     QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMenu,
     QPushButton,
+    QSizePolicy,
     QSpinBox,
     QToolButton,
     QVBoxLayout,
@@ -68,6 +71,22 @@ def flat_button(text: str, tip: str, on_click: Callable[[], object]) -> QToolBut
     button.setStyleSheet("QToolButton { padding: 0 3px; }")
     button.clicked.connect(lambda: on_click())
     return button
+
+
+def narrow_combo_box(name: str) -> QComboBox:
+    """One that a long entry does not widen."""
+    box = QComboBox(maxVisibleItems=20)
+    box.setAccessibleName(name)
+    box.setToolTip(name)
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return box
+
+
+def set_items(box: QComboBox, texts: tuple[str, ...]) -> None:
+    """Fill the box, unless it holds these already."""
+    if texts != tuple(map(box.itemText, range(box.count()))):
+        box.clear()
+        box.addItems(texts)
 
 
 def spin_box(least: int, most: int, value: int) -> QSpinBox:
@@ -131,6 +150,20 @@ def _filled(
 
 def passing_menu(parent: QWidget) -> QMenu:
     """A context menu that goes when it closes."""
-    menu = QMenu(parent)
+    menu = QMenu(parent, toolTipsVisible=True)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
+
+
+def add_checked(menu: QMenu, text: str, trigger: Callable[[], object], checked: bool) -> QAction:
+    """An entry with a tick box, for a menu that is filled afresh each time it opens."""
+    action = menu.addAction(text, trigger)
+    action.setCheckable(True)
+    action.setChecked(checked)
+    return action
+
+
+def close_popups() -> None:
+    for widget in QApplication.topLevelWidgets():
+        if widget.windowType() is Qt.WindowType.Popup and widget.isVisible():
+            widget.close()

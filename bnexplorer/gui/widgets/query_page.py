@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import button, column, label, row
 from bnexplorer.gui.widgets.ranking import Ranking
 from bnexplorer.model import ImpossibleEvidence
 from bnexplorer.workers.live_query import LiveQuery, Question
@@ -32,7 +32,7 @@ class QueryPage(QWidget, Generic[R]):
         self.summary = label(role="muted", wrap=True)
         self.grid: Ranking[Any] = Ranking(name, tall=tall)
         self.grid.captions = self.captions
-        self.again = QPushButton("Try Again")
+        self.again = button("Try Again", lambda: self.query.refresh(again=True))
         self.body = column(self.summary, margin=8)
         self.body.addWidget(self.grid, stretch=1)
         self.body.addLayout(row(None, self.again, None))
@@ -57,7 +57,6 @@ class QueryPage(QWidget, Generic[R]):
             lambda _: None if isinstance(q := self._question(), str) else q,
             enabled=False,
         )
-        self.again.clicked.connect(lambda: self.query.refresh(again=True))
         self.shell.watch(self.refresh, self.query.changed, self.shell.theme_changed)
         self.shell.workspace.changed.connect(lambda _: self._renew_hint())
 

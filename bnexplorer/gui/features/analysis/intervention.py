@@ -7,9 +7,9 @@ from bnexplorer.analysis import SeeingAndDoing, seeing_and_doing
 from bnexplorer.graphs.causal import BackDoorPath
 from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.gui.canvas.display import Emphasis
-from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage, narrow_combo_box, offer
+from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import label, row
+from bnexplorer.gui.widgets.basic import label, narrow_combo_box, row, set_items
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.ranking import Bar, Column, Ranking, chance_cell, points_cell
 from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
@@ -77,7 +77,7 @@ class InterventionPage(OutcomePage[SeeingAndDoing]):
         nodes = [n for n in network.nodes if target and _can_cause(network, n.name, target)]
         nodes.sort(key=lambda node: node.label.casefold())
         self._causes = [node.name for node in nodes]
-        offer(self.causes, tuple(node.label for node in nodes))
+        set_items(self.causes, tuple(node.label for node in nodes))
         self.causes.setCurrentIndex(self._causes.index(self.cause) if nodes else -1)
         for widget in (self._caption, self.causes):
             widget.setVisible(bool(nodes))

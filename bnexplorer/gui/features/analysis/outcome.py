@@ -2,11 +2,9 @@
 
 from typing import TypeVar
 
-from PySide6.QtWidgets import QComboBox, QSizePolicy
-
 from bnexplorer.analysis.roles import state_of_interest
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import label, row
+from bnexplorer.gui.widgets.basic import label, narrow_combo_box, row, set_items
 from bnexplorer.gui.widgets.query_page import QueryPage
 from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
 from bnexplorer.model import Intervened, Node, Observed, Table
@@ -85,23 +83,7 @@ class OutcomePage(QueryPage[R]):
     def refresh(self) -> None:
         node = self.outcome.node if self.outcome.target else None
         self.heading.setText(node.label if node else "")
-        offer(self.states, node.state_labels if node else ())
+        set_items(self.states, node.state_labels if node else ())
         self.states.setVisible(bool(node))
         super().refresh()
         fit_rows(self.grid)
-
-
-def narrow_combo_box(name: str) -> QComboBox:
-    """One that a long entry does not widen."""
-    box = QComboBox(maxVisibleItems=20)
-    box.setAccessibleName(name)
-    box.setToolTip(name)
-    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    return box
-
-
-def offer(box: QComboBox, texts: tuple[str, ...]) -> None:
-    """Fill the box, unless it holds these already."""
-    if texts != tuple(map(box.itemText, range(box.count()))):
-        box.clear()
-        box.addItems(texts)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 from bnexplorer.gui.features.cases import naming, spreadsheets
 from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import menu_text, tooltip
+from bnexplorer.gui.widgets.basic import add_checked, menu_text, tooltip
 from bnexplorer.model.display import plural
 from bnexplorer.workspace.commands import cases, exploring
 from bnexplorer.workspace.state import Change
@@ -63,10 +63,10 @@ def install(shell: Shell) -> None:
 
 def _fill_menu(shell: Shell, menu: QMenu) -> None:
     for case in shell.state.cases[:MOST_IN_MENU]:
-        action = menu.addAction(menu_text(case.name), partial(shell.do, exploring.apply_case, case))
+        apply = partial(shell.do, exploring.apply_case, case)
+        applied = case.evidence == shell.state.evidence
+        action = add_checked(menu, menu_text(case.name), apply, applied)
         action.setToolTip(tooltip(naming.contents(shell.state.network, case)))
-        action.setCheckable(True)
-        action.setChecked(case.evidence == shell.state.evidence)
     if len(shell.state.cases) > MOST_IN_MENU:
         menu.addAction("More…", shell.docks["cases"].reveal)
 

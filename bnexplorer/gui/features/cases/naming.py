@@ -14,9 +14,7 @@ FINDINGS_LISTED = 20
 
 
 def keep(shell: Shell) -> None:
-    before = shell.state.cases
-    _ask(shell, "Keep as a Case", cases.suggest_name(shell.state), cases.keep_case)
-    if shell.state.cases != before:
+    if _ask(shell, "Keep as a Case", cases.suggest_name(shell.state), cases.keep_case):
         shell.notify(f"Kept {shell.state.cases[-1].name}.")
 
 
@@ -31,7 +29,6 @@ def contents(network: Network, case: Case) -> str:
     return "\n".join([case.name, *findings[:FINDINGS_LISTED], *more])
 
 
-def _ask(shell: Shell, title: str, name: str, command: Callable[[State, str], Edit]) -> None:
+def _ask(shell: Shell, title: str, name: str, command: Callable[[State, str], Edit]) -> bool:
     name, accepted = QInputDialog.getText(shell.window, title, "Name", text=name)
-    if accepted:
-        shell.do(command, name)
+    return accepted and shell.do(command, name)

@@ -4,13 +4,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
 
 from bnexplorer.gui.features.cases import naming, spreadsheets
 from bnexplorer.gui.features.cases.comparison import ComparisonPage
 from bnexplorer.gui.shell.dock import Dock
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, passing_menu, row
+from bnexplorer.gui.widgets.basic import button, column, passing_menu, row
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.query_page import WIDTH
 from bnexplorer.gui.widgets.ranking import Column, Ranking
@@ -35,7 +35,8 @@ class CasesPanel(QWidget):
             placeholderText="Search by name or finding", clearButtonEnabled=True
         )
         self.search.setAccessibleName("Search the cases")
-        self.keep, self.load = QPushButton("Keep Findings…"), QPushButton("Import…")
+        self.keep = button("Keep Findings…", partial(naming.keep, shell))
+        self.load = button("Import…", partial(spreadsheets.import_cases, shell))
         self.comparison = ComparisonPage(shell, self._compared)
         buttons = row(self.keep, self.load, None, self.comparison.scope)
         top, splitter = QWidget(), QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -46,8 +47,6 @@ class CasesPanel(QWidget):
         self.setLayout(column(splitter))
         self.setMinimumWidth(WIDTH)
 
-        self.keep.clicked.connect(lambda: naming.keep(shell))
-        self.load.clicked.connect(lambda: spreadsheets.import_cases(shell))
         self.search.textChanged.connect(lambda _: self._refresh())
         self.grid.picked.connect(self._on_picked)
         shell.workspace.changed.connect(self._on_change)

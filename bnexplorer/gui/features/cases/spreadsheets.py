@@ -118,7 +118,7 @@ def _take(shell: Shell, sheet: CaseSheet, as_findings: bool) -> None:
 
 def _answer(shell: Shell, source: Path | Sequence[Case]) -> None:
     if shell.state.unfinished:
-        shell.banner.say("refused", shell.state.unfinished, error=True)
+        shell.refuse(shell.state.unfinished)
         return
     targets = shell.state.targets
     which = plural(len(targets), "target") if targets else "every variable"

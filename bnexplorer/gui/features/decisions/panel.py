@@ -7,12 +7,11 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from bnexplorer.analysis import SolvedDecision
-from bnexplorer.gui.features.analysis.outcome import narrow_combo_box, offer
 from bnexplorer.gui.features.decisions.tables import show_sheet
 from bnexplorer.gui.shell.dock import Dock
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.theme import mix
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import column, label, narrow_combo_box, row, set_items
 from bnexplorer.gui.widgets.query_page import QueryPage
 from bnexplorer.gui.widgets.ranking import Ranking
 from bnexplorer.inference.decisions.diagram import implied_arcs
@@ -123,7 +122,9 @@ class DecisionsPanel(QueryPage[DecisionAnswers]):
         order = " The arcs leave the order of the decisions open, so it follows that of the nodes."
         self.summary.setText(decisions.UNDER_BEST_STRATEGY + order * solved.order_is_chosen)
         titles = (network.node(choice.decision).label for choice in solved.choices)
-        offer(self.decisions, tuple(f"{place}. {title}" for place, title in enumerate(titles, 1)))
+        set_items(
+            self.decisions, tuple(f"{place}. {title}" for place, title in enumerate(titles, 1))
+        )
         self.policy.show_nothing("There is no decision to make.")
         for place, choice in enumerate(solved.choices):
             if choice.decision == result.decision:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.gui.shell.shell import Shell
+from bnexplorer.gui.widgets.basic import add_checked
 from bnexplorer.model import DiagnosticRole, Kind
 from bnexplorer.workspace.commands.diagnosis import Assignment, set_roles
 
@@ -45,9 +46,7 @@ def install(shell: Shell) -> None:
             roles = menu.addMenu("Diagnostic Ro&le")
             for role, name in ROLE_NAMES.items():
                 assign = partial(shell.do, set_roles, {variable: Assignment(role)})
-                action = roles.addAction(f"&{name}", assign)
-                action.setCheckable(True)
-                action.setChecked(role is node.annotation.role)
+                add_checked(roles, f"&{name}", assign, role is node.annotation.role)
 
     page = shell.add_page(Mode.DIAGNOSE, build_page)
     reasons = shell.add_panel(

@@ -1,10 +1,11 @@
 """The centre of the Diagnose mode: the two rankings, or the roles while those are being set."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from bnexplorer.gui.features.diagnose.faults import FaultList
 from bnexplorer.gui.features.diagnose.next_tests import DiagnosticTestList
@@ -13,7 +14,7 @@ from bnexplorer.gui.features.diagnose.session import DiagnosisSession, faults_of
 from bnexplorer.gui.features.diagnose.typing_box import FindingBox
 from bnexplorer.gui.shell.dock import Page
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import button, column, label, row
 from bnexplorer.workspace.state import Change
 
 _SHARE_BESIDE_THE_GRAPH = 0.55
@@ -29,10 +30,12 @@ class DiagnosePage(QStackedWidget):
         self.faults, self.tests = FaultList(shell, session), DiagnosticTestList(shell, session)
         self.box = FindingBox(shell)
         self.roles = RolesEditor(shell, lambda: self.show_roles(False))
-        self.set_roles = _quiet_button("Roles…", "Say which variables are faults and tests")
-        self.graph = _quiet_button("Graph", "Show the graph beside the rankings")
+        tip = "Say which variables are faults and tests"
+        self.set_roles = button("Roles…", self.show_roles, "quiet", tip)
+        self.graph = button("Graph", self._share, "quiet", "Show the graph beside the rankings")
         self.graph.setCheckable(True)
-        self.again = _quiet_button("Try Again", "Rank the faults and tests again")
+        rank_again = partial(session.query.refresh, again=True)
+        self.again = button("Try Again", rank_again, "quiet", "Rank the faults and tests again")
 
         faults_heading = row(
             label("Faults", "heading"), None, self.again, self.set_roles, self.graph
@@ -50,9 +53,6 @@ class DiagnosePage(QStackedWidget):
         self.addWidget(self.rankings)
         self.addWidget(self.roles)
 
-        self.set_roles.clicked.connect(lambda: self.show_roles())
-        self.graph.toggled.connect(lambda on: page.set_share(_SHARE_BESIDE_THE_GRAPH if on else 1))
-        self.again.clicked.connect(lambda: session.query.refresh(again=True))
         self.tests.by_cost.toggled.connect(lambda _: self._redraw())
         shell.workspace.changed.connect(self._on_change)
         shell.watch(self._turn, page.in_view_changed, shell.theme_changed)
@@ -72,6 +72,9 @@ class DiagnosePage(QStackedWidget):
         super().resizeEvent(event)
         wide = self.width() >= _LEAST_WIDTH_SIDE_BY_SIDE
         self.rankings.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+
+    def _share(self) -> None:
+        self._page.set_share(_SHARE_BESIDE_THE_GRAPH if self.graph.isChecked() else 1)
 
     def _on_change(self, change: Change) -> None:
         if change.opened:
@@ -117,10 +120,3 @@ class DiagnosePage(QStackedWidget):
         self.faults.show_nothing(str(query.error or "Cancelled.") if stopped else waiting)
         self.tests.show_nothing("")
         self.tests.by_cost.hide()
-
-
-def _quiet_button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(tip)
-    button.setProperty("role", "quiet")
-    return button

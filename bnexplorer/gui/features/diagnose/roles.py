@@ -19,7 +19,7 @@ from bnexplorer.gui.features.diagnose import ROLE_NAMES
 from bnexplorer.gui.features.diagnose.session import faults_of
 from bnexplorer.gui.features.explore.find import matching
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import button, column, label, row
 from bnexplorer.gui.widgets.grid import Cell, Grid
 from bnexplorer.model import DiagnosticRole, Kind, Node
 from bnexplorer.model.display import format_number
@@ -50,9 +50,8 @@ class RolesEditor(QWidget):
         self.cost = QDoubleSpinBox(maximum=1e9)
         self.cost.setKeyboardTracking(False)
         self.cost.setAccessibleName("Cost")
-        self.guess = QPushButton("Roots Are Faults, Leaves Are Tests")
-        self.done = QPushButton("Diagnose")
-        self.done.setProperty("role", "primary")
+        self.guess = button("Roots Are Faults, Leaves Are Tests", lambda: shell.do(guess_roles))
+        self.done = button("Diagnose", done, "primary")
         self._states_title, self._cost_title = (
             label("Faulty states", "muted"),
             label("Cost", "muted"),
@@ -67,13 +66,11 @@ class RolesEditor(QWidget):
         body = row(column(self.filter, self.grid), side, spacing=14)
         self.setLayout(column(heading, label(INTRODUCTION, "muted", wrap=True), body, margin=10))
 
-        for role, button in self.buttons.items():
-            button.setCheckable(True)
-            button.clicked.connect(partial(self._assign, Assignment(role)))
+        for role, choice in self.buttons.items():
+            choice.setCheckable(True)
+            choice.clicked.connect(partial(self._assign, Assignment(role)))
         self.cost.valueChanged.connect(lambda cost: self._assign(Assignment(_TEST, cost=cost)))
         self.states.itemChanged.connect(lambda _: shell.loop.post(self._assign_states))
-        self.guess.clicked.connect(lambda: shell.do(guess_roles))
-        self.done.clicked.connect(lambda: done())
         self.filter.textChanged.connect(lambda _: self.refresh())
         self.grid.selectionModel().selectionChanged.connect(lambda *_: self._show_selection())
 
@@ -121,9 +118,9 @@ class RolesEditor(QWidget):
     def _show_selection(self) -> None:
         nodes = self._selected()
         roles = {node.annotation.role for node in nodes}
-        for role, button in self.buttons.items():
-            button.setEnabled(bool(nodes))
-            button.setChecked(roles == {role})
+        for role, choice in self.buttons.items():
+            choice.setEnabled(bool(nodes))
+            choice.setChecked(roles == {role})
         one_fault = len(nodes) == 1 and roles == {_FAULT}
         self._states_title.setVisible(one_fault)
         self.states.setVisible(one_fault)

@@ -69,8 +69,7 @@ def _select_all(shell: Shell) -> None:
 
 
 def _selection(shell: Shell) -> Document:
-    layout = shell.computations.layout.result
-    places = {**(layout.positions if layout else {}), **shell.state.positions}
+    places = {**shell.laid_out, **shell.state.positions}
     chosen = {name: places.get(name, (0, 0)) for name in shell.workspace.selection}
     return clipboard.copy_nodes(shell.state, chosen)
 
@@ -80,7 +79,7 @@ def _copy(shell: Shell) -> bool:
         copied = _selection(shell)
         text = clipboard.as_text(copied)
     except BNExplorerError as error:
-        shell.banner.say("refused", str(error), error=True)
+        shell.refuse(str(error))
         return False
     data = QMimeData()
     data.setData(NODES, text.encode())
@@ -104,7 +103,7 @@ def _paste(shell: Shell) -> None:
     try:
         _add(shell, clipboard.from_text(bytes(data.data(NODES).data()).decode(errors="replace")))
     except BNExplorerError as error:
-        shell.banner.say("refused", str(error), error=True)
+        shell.refuse(str(error))
 
 
 def _duplicate(shell: Shell) -> None:

@@ -14,7 +14,7 @@ from bnexplorer.model import BNExplorerError, Domain
 from bnexplorer.workers.live_query import Question
 from bnexplorer.workers.worker import Activity
 from bnexplorer.workspace.commands import changing, intervals, structure, table_parts, tables
-from bnexplorer.workspace.commands.exploring import Edit, Positions
+from bnexplorer.workspace.commands.exploring import Edit
 from bnexplorer.workspace.state import State
 
 P = ParamSpec("P")
@@ -27,10 +27,12 @@ def apply(
     shell: Shell, command: Callable[Concatenate[State, P], Edit], *args: P.args, **kwargs: P.kwargs
 ) -> bool:
     """Edit with the nodes kept in place, and say what it removed. False if it is refused."""
-    before, places = shell.state, _laid_out(shell)
-    shell.do(changing.preserve_positions, places, lambda state: command(state, *args, **kwargs))
+    before, places = shell.state, shell.laid_out
+    done = shell.do(
+        changing.preserve_positions, places, lambda state: command(state, *args, **kwargs)
+    )
     _tell_losses(shell, before)
-    return "refused" not in shell.banner.messages
+    return done
 
 
 def keep_intervals_current(shell: Shell) -> None:
@@ -41,7 +43,7 @@ def keep_intervals_current(shell: Shell) -> None:
 
     def adopt(domains: Mapping[str, Domain]) -> None:
         before, command = shell.state, partial(intervals.adopt_domains, domains=domains)
-        shell.workspace.amend(changing.preserve_positions, _laid_out(shell), command)
+        shell.workspace.amend(changing.preserve_positions, shell.laid_out, command)
         _tell_losses(shell, before)
 
     def on_answer() -> None:
@@ -58,11 +60,6 @@ def keep_intervals_current(shell: Shell) -> None:
 
     query = shell.computations.live_query(CHOOSING_INTERVALS, intervals.choose_domains, ask)
     query.changed.connect(on_answer)
-
-
-def _laid_out(shell: Shell) -> Positions:
-    layout = shell.computations.layout.result
-    return layout.positions if layout else {}
 
 
 def _tell_losses(shell: Shell, before: State) -> None:
@@ -114,7 +111,7 @@ def apply_to_tables(
     def finish(edit: Edit) -> None:
         if replace(shell.state, ordering=start.ordering) != start:
             text = "The network changed in the meantime. Please try again."
-            shell.banner.say("refused", text, error=True)
+            shell.refuse(text)
         elif apply(shell, lambda _: edit):
             then()
 
@@ -122,13 +119,13 @@ def apply_to_tables(
         if apply(shell, command):
             then()
     elif _may_start(shell):
-        arguments = start, _laid_out(shell), command
+        arguments = start, shell.laid_out, command
         shell.run(EDITING, changing.preserve_positions, *arguments, then=finish)
 
 
 def _may_start(shell: Shell) -> bool:
     if busy := shell.computations.worker(EDITING).busy:  # A new job would end the last.
-        shell.banner.say("refused", "Wait for the last edit to be done, or cancel it.", error=True)
+        shell.refuse("Wait for the last edit to be done, or cancel it.")
     return not busy
 
 

@@ -1,16 +1,14 @@
 """The Editor's pages for what is not one node: an arc, a text box, a group, several nodes."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from bnexplorer.gui.features.editing.choice import CanvasChoice, ChosenArc, ChosenGroup, ChosenText
 from bnexplorer.gui.features.editing.edits import apply
 from bnexplorer.gui.features.editing.fields import LineField, TextField
 from bnexplorer.gui.features.editing.notes import Looks, Swatches
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, fill_form, label, row, spin_box
+from bnexplorer.gui.widgets.basic import button, column, fill_form, label, row, spin_box
 from bnexplorer.model import Node
 from bnexplorer.model.display import plural
 from bnexplorer.model.editing.arcs import MAX_LAG
@@ -32,18 +30,12 @@ class TemporalBox(QCheckBox):
             self.setChecked(not on)
 
 
-def _button(text: str, act: Callable[[], object]) -> QPushButton:
-    button = QPushButton(text)
-    button.clicked.connect(lambda: act())
-    return button
-
-
 class ArcPage(QWidget):
     def __init__(self, shell: Shell, choice: CanvasChoice) -> None:
         super().__init__()
         self._shell, self._choice = shell, choice
         self.heading = label(role="heading", wrap=True)
-        self.reverse = _button("Reverse", choice.reverse_arc)
+        self.reverse = button("Reverse", choice.reverse_arc)
         self.lag = spin_box(0, MAX_LAG, 0)
         self.lag.setKeyboardTracking(False)
         self.lag.setAccessibleName("Lag, in time slices")
@@ -56,7 +48,7 @@ class ArcPage(QWidget):
         self.setLayout(
             column(
                 self.heading,
-                row(self.reverse, _button("Delete", choice.delete), None),
+                row(self.reverse, button("Delete", choice.delete), None),
                 label(reversal, "muted", wrap=True),
                 row(label("Lag"), self.lag, None),
                 label(lags, "muted", wrap=True),
@@ -89,7 +81,7 @@ class TextPage(QWidget):
         self.box_width.setKeyboardTracking(False)
         self.box_width.setAccessibleName("Width of the text box")
         self.box_width.valueChanged.connect(self._set_width)
-        tools = row(label("Width"), self.box_width, None, _button("Delete", choice.delete))
+        tools = row(label("Width"), self.box_width, None, button("Delete", choice.delete))
         self.setLayout(column(label("Text box", "heading"), self.text, tools, margin=MARGIN))
 
     def show_text(self, chosen: ChosenText) -> None:
@@ -117,7 +109,7 @@ class GroupPage(QWidget):
         self.notes = TextField(shell, "Notes on this group", lambda t: self._update(description=t))
         fill_form(form := QWidget(), ("Title", self.title, ""), ("Colour", self.colours, ""))
         tools = row(
-            _button("Select Its Nodes", self._select), None, _button("Ungroup", choice.delete)
+            button("Select Its Nodes", self._select), None, button("Ungroup", choice.delete)
         )
         self.setLayout(column(label("Group", "heading"), form, self.notes, tools, margin=MARGIN))
 
@@ -141,8 +133,8 @@ class SelectionPage(QWidget):
         super().__init__()
         self.heading = label(role="heading")
         self.looks, self.temporal = Looks(shell, titled=False), TemporalBox(shell)
-        duplicate = _button("Duplicate", shell.actions["duplicate_nodes"].trigger)
-        tools = row(duplicate, _button("Delete", choice.delete), None)
+        duplicate = button("Duplicate", shell.actions["duplicate_nodes"].trigger)
+        tools = row(duplicate, button("Delete", choice.delete), None)
         self.setLayout(
             column(self.heading, self.looks, self.temporal, tools, None, margin=MARGIN, spacing=10)
         )

@@ -196,16 +196,14 @@ class EditMode:
             )
 
     def _add_text(self, at: QPointF | None = None) -> None:
-        at, count = self._free_place() if at is None else at, self._text_boxes()
+        at = self._free_place() if at is None else at
+        count = len(self._shell.state.network.annotation.text_boxes)
         place = self._author_place(at)
         if apply(self._shell, annotations.add_text_box, TextBox(text="Text", position=place)):
             self._choice.choose(ChosenText(count))
             field = self._dock.reveal().text.text
             field.setFocus()
             field.selectAll()
-
-    def _text_boxes(self) -> int:
-        return len(self._shell.state.network.annotation.text_boxes)
 
     def _move_text(self, place: int, to: QPointF) -> None:
         group = self._shell.state.network.annotation.text_boxes[place].group

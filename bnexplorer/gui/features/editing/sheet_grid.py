@@ -85,7 +85,7 @@ class SheetGrid(CptGrid):
             # New intervals may have arrived, and made this another cell.
             moved = shape != (self.model().rowCount(), self.entry_columns)
             if moved:
-                self.shell.banner.say("refused", f"The table changed, so {text} was not entered.")
+                self.shell.refuse(f"The table changed, so {text} was not entered.")
             return moved or self.enter(rows, row, column, text)
 
         self.field.open(rect, self.entry_text(row, column), enter)

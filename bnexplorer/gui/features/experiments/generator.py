@@ -7,7 +7,6 @@ from bnexplorer.experiments.limits import LARGEST_SEED
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import column, label, spin_box
 from bnexplorer.model import BNExplorerError, Network
-from bnexplorer.workers.worker import Activity
 from bnexplorer.workspace.state import State
 
 
@@ -59,9 +58,7 @@ class GeneratorDialog(QDialog):
             self.adjustSize()
             return
         self.accept()
-        self._shell.run(
-            Activity("generating", "Generating"), generator.generate, recipe, then=self._open
-        )
+        self._shell.load(generator.generate, recipe, then=self._open)
 
     def _open(self, network: Network) -> None:
         self._shell.start_work(State.of(network), network.name)

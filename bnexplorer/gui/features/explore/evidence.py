@@ -3,12 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bnexplorer.gui.features.explore.conflicts import SURPRISING, Agreement
 from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import column, label, row, set_role, tooltip
+from bnexplorer.gui.widgets.basic import button, column, label, row, set_role, tooltip
 from bnexplorer.gui.widgets.grid import Cell, Grid
 from bnexplorer.model.display import format_log10
 from bnexplorer.model.evidence import describe_finding
@@ -33,8 +33,7 @@ class EvidencePanel(QWidget):
         self.grid.offer_node_menu(lambda at: self._variables[at])
         self.probability = label(wrap=True)
         self.conflict = label(wrap=True)
-        self.clear_all = QPushButton("Clear All")
-        self.clear_all.setProperty("role", "quiet")
+        self.clear_all = button("Clear All", lambda: shell.do(exploring.clear_evidence), "quiet")
         footer = row()
         footer.setContentsMargins(4, 0, 0, 0)
         footer.addLayout(column(self.probability, self.conflict, spacing=0), stretch=1)
@@ -42,7 +41,6 @@ class EvidencePanel(QWidget):
         self.setLayout(column(self.grid, footer, margin=6))
 
         self.grid.chosen.connect(self._on_chosen)
-        self.clear_all.clicked.connect(lambda: shell.do(exploring.clear_evidence))
         shell.watch(self._refresh, shell.answers.changed, agreement.changed, shell.theme_changed)
 
     def _refresh(self) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import menu_text
+from bnexplorer.gui.widgets.basic import add_checked, menu_text
 from bnexplorer.model import Finding, Intervened, Kind, Node, Observed, RuledOut
 from bnexplorer.workspace.commands import exploring
 from bnexplorer.workspace.commands.exploring import Edit
@@ -28,11 +28,8 @@ class StateSubmenu:
     def fill(self, shell: Shell, menu: QMenu, node: Node) -> None:
         finding = shell.state.evidence.get(node.name)
         for state, label in zip(node.states, node.state_labels, strict=True):
-            action = menu.addAction(
-                menu_text(label), partial(shell.do, self.toggle, node.name, state)
-            )
-            action.setCheckable(True)
-            action.setChecked(self.is_on(finding, state))
+            toggle = partial(shell.do, self.toggle, node.name, state)
+            add_checked(menu, menu_text(label), toggle, self.is_on(finding, state))
 
 
 OBSERVE = StateSubmenu(

@@ -56,11 +56,11 @@ def open_file(shell: Shell, path: Path, unfinished: bool = False) -> None:
         shell.banner.say(OPENING, str(error), buttons, error=True)
 
     adopt = partial(_adopt_file, shell, path, unfinished)
-    shell.run(OPENING, open_document, path, unfinished, then=adopt).failed.connect(explain)
+    shell.load(open_document, path, unfinished, then=adopt).failed.connect(explain)
 
 
 def open_sample(shell: Shell, key: str) -> None:
-    shell.run(OPENING, read_sample, key, then=partial(shell.start_work, title=sample(key).title))
+    shell.load(read_sample, key, then=partial(shell.start_work, title=sample(key).title))
 
 
 def recent_files(shell: Shell) -> list[Path]:

@@ -73,7 +73,7 @@ def install(shell: Shell) -> None:
 def _is_finished(shell: Shell) -> bool:
     """If not, the numbers would be those of the tables before their edit."""
     if unfinished := shell.state.unfinished:
-        shell.banner.say("refused", unfinished, error=True)
+        shell.refuse(unfinished)
     return not unfinished
 
 

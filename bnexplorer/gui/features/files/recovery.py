@@ -13,9 +13,9 @@ from uuid import uuid4
 from PySide6.QtCore import QLockFile
 from PySide6.QtWidgets import QMenu
 
-from bnexplorer.gui.features.graph.saved_view import current_view, laid_out
+from bnexplorer.gui.features.graph.saved_view import current_view
 from bnexplorer.gui.shell.dialogs import confirm
-from bnexplorer.gui.shell.shell import OPENING, Shell
+from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import menu_text
 from bnexplorer.workspace.backup import Backup, BackupLabel, backups_in
 from bnexplorer.workspace.documents import Opened, open_document
@@ -55,7 +55,7 @@ class Recovery:
         if workspace.modified:
             path = str(workspace.path) if workspace.path else None
             label = BackupLabel(workspace.title, path, workspace.fingerprint)
-            work = label, shell.state, laid_out(shell), current_view(shell)
+            work = label, shell.state, shell.laid_out, current_view(shell)
             self._latest = self._disk.submit(self._backup.write, *work)
             self._latest.add_done_callback(lambda done: shell.loop.post(partial(self._tell, done)))
         else:
@@ -106,7 +106,7 @@ class Recovery:
             menu.addAction("Nothing to recover").setEnabled(False)
 
     def _recover(self, backup: Backup) -> None:
-        self._shell.run(OPENING, open_document, backup.path, then=partial(self._adopt, backup))
+        self._shell.load(open_document, backup.path, then=partial(self._adopt, backup))
 
     def _adopt(self, backup: Backup, opened: Opened) -> None:
         """The backup becomes this window's own, so there is no moment without one."""

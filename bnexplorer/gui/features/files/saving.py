@@ -10,7 +10,7 @@ from bnexplorer.formats import FORMATS
 from bnexplorer.formats.api import is_whole, names_workspace
 from bnexplorer.gui.features.editing.edits import CHOOSING_INTERVALS, EDITING
 from bnexplorer.gui.features.files.opening import remember_file
-from bnexplorer.gui.features.graph.saved_view import current_view, laid_out
+from bnexplorer.gui.features.graph.saved_view import current_view
 from bnexplorer.gui.shell.dialogs import ask_where_to_save, confirm
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.model import BNExplorerError
@@ -89,7 +89,7 @@ def save_as(shell: Shell, path: Path) -> None:
         elif confirm(shell, question, lost, "Save"):
             _write(shell, path, whole=False)
 
-    job = shell.run(ACTIVITY, losses_on_saving, work, laid_out(shell), path, then=go_on)
+    job = shell.run(ACTIVITY, losses_on_saving, work, shell.laid_out, path, then=go_on)
     job.failed.connect(partial(_explain_failure, shell, path))
 
 
@@ -114,7 +114,7 @@ def _write(
         else:
             shell.notify(f"Wrote {path.name}, which holds only part of the work.")
 
-    arguments = state, laid_out(shell), path, current_view(shell), expected
+    arguments = state, shell.laid_out, path, current_view(shell), expected
     job = shell.run(ACTIVITY, write_file, *arguments, then=written)
     job.failed.connect(partial(_explain_failure, shell, path))
 

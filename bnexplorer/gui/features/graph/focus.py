@@ -1,13 +1,13 @@
 """The focus view: only some nodes' neighbourhood, or only what bears on the targets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QMenu
 
 from bnexplorer.graphs.relevance import neighbourhood
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import label, row
+from bnexplorer.gui.widgets.basic import button, label, row
 from bnexplorer.layout.arrangement import Layout, layout_part
 from bnexplorer.model.display import plural
 from bnexplorer.workers.live_query import LiveQuery, Question
@@ -33,11 +33,9 @@ class Focus(QFrame):
             key=lambda s: (self._on and s.structure, self._part(s)),
         )
         self.text = label(wrap=True)
-        self.narrower = self._button("Narrower", "One step less", partial(self._widen, -1))
-        self.wider = self._button(
-            "Wider", "Add the neighbours' neighbours", partial(self._widen, 1)
-        )
-        self.whole = self._button("Show All", "Leave the focus (Esc)", self.leave)
+        self.narrower = button("Narrower", partial(self._widen, -1), tip="One step less")
+        self.wider = button("Wider", partial(self._widen, 1), tip="Add the neighbours' neighbours")
+        self.whole = button("Show All", self.leave, tip="Leave the focus (Esc)")
         self.setLayout(layout := row(self.text, self.narrower, self.wider, self.whole))
         layout.setStretch(0, 1)
         layout.setContentsMargins(12, 3, 6, 3)
@@ -92,12 +90,6 @@ class Focus(QFrame):
 
     def _fill_node_menu(self, menu: QMenu, variable: str) -> None:
         menu.addAction("Focus on Its &Neighbourhood", partial(self.enter, [variable]))
-
-    def _button(self, text: str, tip: str, on_click: Callable[[], None]) -> QPushButton:
-        button = QPushButton(text)
-        button.setToolTip(tip)
-        button.clicked.connect(lambda: on_click())
-        return button
 
     def _widen(self, steps: int) -> None:
         self._reach += steps

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF
 from bnexplorer.formats.bnx.view import Camera, Graph, SavedView, Tab
 from bnexplorer.gui import canvas
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.workspace.commands.exploring import Positions
 from bnexplorer.workspace.state import Change
 
 _TABS: tuple[Tab, ...] = get_args(Tab)
@@ -76,9 +75,3 @@ def current_view(shell: Shell) -> SavedView:
     cameras = {graph: camera for graph in _GRAPHS if (camera := _camera(shell, graph))}
     shown = {field: shell.actions[action].isChecked() for field, action in _TOGGLES.items()}
     return SavedView(_TABS[shell.canvas.tab], cameras, **shown)
-
-
-def laid_out(shell: Shell) -> Positions:
-    """Where the nodes stand that the user has not moved."""
-    layout = shell.computations.layout.result
-    return layout.positions if layout else {}

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import structs
 
 from bnexplorer.gui.shell.modes import Mode
-from bnexplorer.gui.shell.shell import OPENING, Shell
+from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.model import BNExplorerError
 from bnexplorer.model.lesson import GRAPH_TABS, ExerciseKind, LessonPage, WalkKind
 from bnexplorer.workers.playback import Playback
@@ -60,9 +60,7 @@ class LessonProgress:
 
     def open(self, file: LessonFile) -> None:
         shell = self._shell
-        shell.run(
-            OPENING, opening_state, file, then=lambda state: shell.start_work(state, file.title)
-        )
+        shell.load(opening_state, file, then=lambda state: shell.start_work(state, file.title))
 
     def turn_to(self, number: int) -> None:
         """Past the last page, the lesson ends."""

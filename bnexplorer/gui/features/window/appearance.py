@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from bnexplorer.gui import theme as themes
 from bnexplorer.gui.shell.shell import Shell
+from bnexplorer.gui.widgets.basic import add_checked
 
 CHOICES = {
     "system": "Follow the &System",
@@ -49,9 +50,6 @@ def _chosen(shell: Shell) -> str:
 
 
 def _fill_menu(shell: Shell, menu: QMenu) -> None:
-    group = QActionGroup(menu)
+    group, chosen = QActionGroup(menu), _chosen(shell)
     for name, text in CHOICES.items():
-        action = menu.addAction(text, partial(choose, shell, name))
-        action.setCheckable(True)
-        action.setChecked(name == _chosen(shell))
-        group.addAction(action)
+        group.addAction(add_checked(menu, text, partial(choose, shell, name), name == chosen))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QMenu, QTabBar
 
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import flat_button
+from bnexplorer.gui.widgets.basic import add_checked, flat_button
 
 
 def install(shell: Shell) -> None:
@@ -14,9 +14,8 @@ def install(shell: Shell) -> None:
 
     def fill_menu(menu: QMenu) -> None:
         for dock in panels.available():
-            action = menu.addAction(dock.windowTitle(), dock.close if dock.in_view else dock.reveal)
-            action.setCheckable(True)
-            action.setChecked(dock.in_view)
+            toggle = dock.close if dock.in_view else dock.reveal
+            add_checked(menu, dock.windowTitle(), toggle, dock.in_view)
 
     def remember() -> None:
         settings.setValue("geometry", window.saveGeometry())

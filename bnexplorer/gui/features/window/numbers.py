@@ -6,6 +6,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.shell.shell import Shell
+from bnexplorer.gui.widgets.basic import add_checked
 from bnexplorer.model.display import NumberStyle, number_style, set_number_style
 from bnexplorer.workspace.preferences import save_number_style
 
@@ -30,9 +31,6 @@ def choose(shell: Shell, style: NumberStyle) -> None:
 
 
 def _fill_menu(shell: Shell, menu: QMenu) -> None:
-    group = QActionGroup(menu)
+    group, chosen = QActionGroup(menu), number_style() or NumberStyle.PERCENT
     for style, text in CHOICES.items():
-        action = menu.addAction(text, partial(choose, shell, style))
-        action.setCheckable(True)
-        action.setChecked(style is (number_style() or NumberStyle.PERCENT))
-        group.addAction(action)
+        group.addAction(add_checked(menu, text, partial(choose, shell, style), style is chosen))

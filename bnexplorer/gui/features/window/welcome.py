@@ -1,12 +1,13 @@
 """The bar above the first screen's sample, with the ways to start on one's own work."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame
 
 from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.gui.shell.shell import Shell
-from bnexplorer.gui.widgets.basic import OneLine, flat_button, row
+from bnexplorer.gui.widgets.basic import OneLine, button, flat_button, row
 from bnexplorer.workspace.state import Change
 
 
@@ -18,15 +19,13 @@ class Welcome(QFrame):
         self.setObjectName("welcome")
         self._shell = shell
         self._offered = False
-        ways = {
+        ways: dict[str, Callable[[], object]] = {
             "Open a File…": lambda: shell.actions["open"].trigger(),
             "Start from Data": partial(shell.set_mode, Mode.DATA),
             "Draw a Network": lambda: shell.actions["new"].trigger(),
             "Take a Lesson": partial(shell.set_mode, Mode.TEACH),
         }
-        self.buttons = {text: QPushButton(text) for text in ways}
-        for text, button in self.buttons.items():
-            button.clicked.connect(lambda _=False, start=ways[text]: start())
+        self.buttons = {text: button(text, start) for text, start in ways.items()}
         self._words = OneLine()
         layout = row(
             *self.buttons.values(), flat_button("✕", "Dismiss", partial(self.offer, False))

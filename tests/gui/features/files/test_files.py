@@ -151,3 +151,26 @@ def test_resetting_the_panels_takes_back_the_room_that_one_took(launch):
     user.wait_until(lambda: canvas.height() < before - 50)
     user.choose("reset_panels")
     assert abs(canvas.height() - before) < 20
+
+
+def test_a_file_that_loads_behind_a_dialog_waits_for_its_answer(user, tmp_path):
+    (path := tmp_path / "die.bif").write_text(ROUNDED)
+    asia = user.state.network
+
+    def reply(dialog):
+        open_file(user.shell, path)
+        user.settle()
+        pick_file(tmp_path / "asia.bnx")(dialog)
+
+    user.answer_dialogs(reply)
+    user.choose("save_as")
+    user.wait_until(lambda: user.shell.workspace.path == path)
+    assert load(tmp_path / "asia.bnx").variables == asia.variables
+
+
+def test_a_menu_about_the_old_work_closes_when_a_file_opens(user, tmp_path):
+    (path := tmp_path / "die.bif").write_text(ROUNDED)
+    user.shell.open_menu("Smoker", user.window.geometry().center())
+    open_file(user.shell, path)
+    user.settle()
+    assert user.shell.workspace.path == path and not QApplication.activePopupWidget()
