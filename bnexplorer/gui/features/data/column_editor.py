@@ -20,7 +20,7 @@ from bnexplorer.gui.widgets.basic import (
     spin_box,
 )
 from bnexplorer.gui.widgets.grid import Cell, Grid
-from bnexplorer.model import Intervals, InvalidFinding, Kind
+from bnexplorer.model import Intervals, InvalidFinding
 from bnexplorer.model.data_source import ColumnUse
 from bnexplorer.model.names import folded
 
@@ -61,13 +61,11 @@ class ColumnEditor(QWidget):
     def show_column(self, shown: ColumnPreview) -> None:
         self._column, shell, node = shown, self._session.shell, shown.node
         self._title.setText(shown.name or "A column without a title")
-        options = [("A new variable", _NEW)]
-        options += [
+        options = [
+            ("A new variable", _NEW),
             ("The number of cases in the row", _COUNTS),
             ("Nothing: leave it out", _IGNORED),
-        ]
-        options += [
-            (n.label, n.name) for n in shell.state.network.nodes if n.kind is not Kind.UTILITY
+            *((n.label, n.name) for n in shell.state.network.nodes if n.has_states),
         ]
         unused = _COUNTS if shown.use is ColumnUse.COUNTS else _IGNORED
         offer(

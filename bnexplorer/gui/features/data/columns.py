@@ -46,14 +46,11 @@ class ColumnsTab(QWidget):
 
     def _refresh(self) -> None:
         preview, theme = self._session.preview, self._session.shell.theme
-        if preview is None or (
-            self._shown and self._shown[0] is preview and self._shown[1] is theme
-        ):
+        shown, shown_theme = self._shown or (None, None)
+        if preview is None or (preview is shown and theme is shown_theme):
             return
         columns = preview.columns
-        alike = self._shown and [c.name for c in self._shown[0].columns] == [
-            c.name for c in columns
-        ]
+        alike = shown and [c.name for c in shown.columns] == [c.name for c in columns]
         self._shown = preview, theme
         self._summary.setText(_summary(preview, len(self._session.shell.state.network.nodes)))
         say(self.problem, [preview.problem] * bool(preview.problem))

@@ -9,10 +9,10 @@ from bnexplorer.formats.writing import listing
 from bnexplorer.gui.features.data.arcs import ArcsView
 from bnexplorer.gui.features.data.growth import GrowingGraph
 from bnexplorer.gui.features.data.learn_form import TABLES, LearnForm
-from bnexplorer.gui.features.data.parts import button, say
+from bnexplorer.gui.features.data.parts import say
 from bnexplorer.gui.features.data.plots import EMCurve
 from bnexplorer.gui.features.data.session import DataSession
-from bnexplorer.gui.widgets.basic import column, label, row
+from bnexplorer.gui.widgets.basic import button, column, label, row
 from bnexplorer.model.data_source import DataSource
 from bnexplorer.workers.learning import Growth, Learned, fit_graph, learn_graph, learn_tables
 from bnexplorer.workers.worker import Activity, Job

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QLabel
 
 from bnexplorer.formats.sheets import Sheet
-from bnexplorer.gui.widgets.basic import button as button
 from bnexplorer.gui.widgets.basic import tooltip
 from bnexplorer.gui.widgets.grid import Cell, Grid
 

@@ -107,9 +107,9 @@ def _cell(
     if finding := state.evidence.get(in_slice(node.name, time)):
         described = describe_finding(state.model, node.name, finding)
         if isinstance(finding, Observed):
-            text = node.state_labels[node.state_index(finding.state)]
+            text = node.state_label(finding.state)
         elif isinstance(finding, Intervened):
-            text = f"do({node.state_labels[node.state_index(finding.state)]})"
+            text = f"do({node.state_label(finding.state)})"
         else:
             text = described.removeprefix(node.label).strip()
         return Cell(

@@ -76,7 +76,7 @@ class NetworkStep(StepScene, VariableScene):
 
     def tooltip(self, hit: Hit) -> str:
         node, finding = self.network.node(hit.variable), self.display.evidence.get(hit.variable)
-        state = hit.state and node.state_labels[node.state_index(hit.state)]
+        state = hit.state and node.state_label(hit.state)
         lines = [describe_finding(self.network, node.name, finding) if finding else ""]
         return tooltip_html(node.label, [*lines, state and f"Observe or clear {state}"])
 
@@ -130,7 +130,7 @@ class NetworkStep(StepScene, VariableScene):
         if not isinstance(finding, Observed | Intervened):
             return describe_finding(self.network, name, finding).removeprefix(node.label).strip()
         on_strip = any(map(self._chosen, self.buttons(self._box[name])))
-        state = "" if on_strip else node.state_labels[node.state_index(finding.state)]
+        state = "" if on_strip else node.state_label(finding.state)
         return f"do {state}".strip() if isinstance(finding, Intervened) else state
 
     def _lit(self) -> set[int]:
@@ -191,16 +191,10 @@ class NetworkStep(StepScene, VariableScene):
 
     def _chosen(self, button: Hit) -> str:
         """The observed state, if this button is its own, or is a menu with room to name it."""
-        node, finding = (
-            self.network.node(button.variable),
-            self.display.evidence.get(button.variable),
-        )
-        if not isinstance(finding, Observed | Intervened) or button.state not in (
-            "",
-            finding.state,
-        ):
+        finding = self.display.evidence.get(button.variable)
+        if not (isinstance(finding, Observed | Intervened) and button.state in ("", finding.state)):
             return ""
-        label = node.state_labels[node.state_index(finding.state)]
+        label = self.network.node(button.variable).state_label(finding.state)
         fits = text_width(label, self.fit.state_size, True) < button.rect.width()
         return finding.state if button.state or fits else ""
 
@@ -208,8 +202,8 @@ class NetworkStep(StepScene, VariableScene):
         node, theme = self.network.node(hit.variable), painter.theme
         if chosen := self._chosen(hit):
             painter.box(hit.rect, theme.surface, theme.observed, radius=5)
-        state, labels = hit.state or chosen, node.state_labels
-        text = labels[node.state_index(state)] if state else plural(len(labels), "state")
+        state = hit.state or chosen
+        text = node.state_label(state) if state else plural(len(node.states), "state")
         colour = theme.text if chosen else colour
         painter.number(hit.rect, text, colour, self.fit.state_size, bold=bool(chosen), align=0.5)
 
