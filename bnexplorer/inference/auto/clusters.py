@@ -12,7 +12,7 @@ from bnexplorer.inference.core.factor import Factor, Ones, Source, pair_off, pro
 from bnexplorer.inference.core.join_tree import Branch, JoinTree
 from bnexplorer.model import Table
 
-_CLUSTER_CELLS = 800
+_CLUSTER_CELLS = 500
 _ALL_STATES = -1  # a stand-in variable, whose states are those of several variables end to end
 
 

@@ -7,16 +7,18 @@ from functools import partial
 import numpy as np
 
 from bnexplorer.inference.core.axes import Form
+from bnexplorer.inference.core.factor import Factor, Source
 from bnexplorer.model import Table
 
 _BLOCK_CELLS = 1 << 18
 _FEW_TERMS = 512  # summed one by one in less time than it takes to scale them for BLAS
 _SMALLEST_EXPONENT = -700  # exp of this is still a normal float
 
-Kernel = Callable[[Table, Table], Table]
+Kernel = Callable[..., Table]
+"""Takes two tables and, as numpy's functions do, perhaps a third to write their product into."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Arithmetic:
     """How numbers are stored, multiplied and summed out: a semiring and its kernels."""
 
@@ -24,6 +26,14 @@ class Arithmetic:
     """From probabilities."""
     kernels: Mapping[Form, Kernel]
     logarithmic: bool = False
+
+    def table_of(self, factor: Factor) -> Table:
+        """The table of a factor that is given, not computed."""
+        if not isinstance(factor, Source):
+            return self.encode(np.ones(factor.cells))
+        if self.logarithmic and factor.logs is not None:
+            return factor.logs
+        return self.encode(factor.table)
 
 
 def _log(table: Table) -> Table:
@@ -66,12 +76,23 @@ def _log_matmul(a: Table, b: Table) -> Table:
     return _semiring_matmul(np.logaddexp, a, b)
 
 
-def _in_logarithms(matmul: Kernel) -> Arithmetic:
-    def stack_last(a: Table, b: Table) -> Table:
-        return matmul(a.transpose(2, 0, 1), b.transpose(2, 0, 1)).transpose(1, 2, 0)
+def _in_logarithms(matmul: Callable[[Table, Table], Table]) -> Arithmetic:
+    def stack_first(a: Table, b: Table, out: Table | None = None) -> Table:
+        if out is None:
+            return matmul(a, b)
+        out[...] = matmul(a, b)
+        return out
 
-    kernels: dict[Form, Kernel] = dict(zip(Form, (np.add, matmul, matmul, stack_last), strict=True))
-    return Arithmetic(_log, kernels, logarithmic=True)
+    def stack_last(*tables: Table) -> Table:
+        return stack_first(*[table.transpose(2, 0, 1) for table in tables]).transpose(1, 2, 0)
+
+    kernels: list[Kernel] = [np.add, stack_first, stack_first, stack_last]
+    return Arithmetic(_log, dict(zip(Form, kernels, strict=True)), logarithmic=True)
+
+
+def _stack_last(a: Table, b: Table, out: Table | None = None) -> Table:
+    product: Table = np.einsum("ikn,kjn->ijn", a, b, out=out)
+    return product
 
 
 SUM_PRODUCT = Arithmetic(
@@ -80,7 +101,7 @@ SUM_PRODUCT = Arithmetic(
         Form.ENTRYWISE: np.multiply,
         Form.MATRIX: np.ndarray.dot,  # half as costly to call as `matmul`
         Form.STACK_FIRST: np.matmul,
-        Form.STACK_LAST: partial(np.einsum, "ikn,kjn->ijn"),
+        Form.STACK_LAST: _stack_last,
     },
 )
 LOG_SUM_PRODUCT = _in_logarithms(_log_matmul)

@@ -5,26 +5,23 @@ Everything here is in terms of axis numbers, so one layout serves all the steps 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bnexplorer.model import Table
-
 Shape = tuple[int, ...]
 Groups = list[list[int]]
+Number = TypeVar("Number", bound=np.generic)
 
 _SMALL_CELLS = 1 << 11  # below this, how a table is laid out hardly matters
 _CELLS_PER_BLAS_CALL = 48  # as many cells can be copied in the time of one call
 _TINY_PRODUCT = 64  # multiplications that take less time than calling BLAS for them
 _TALL_STACK = 50
 _LONG_LOOP = 16
-_SHORT_LOOP = 4
-_BROADCAST_CELLS = 1500
-_GATHERED_CELLS = 1 << 15  # a longer list of cells would fall out of the processor's cache
 
 
 class Form(IntEnum):
@@ -47,12 +44,8 @@ class AxisView:
     shape: Shape
     copied: int
     """The cells that this moves."""
-    gather: NDArray[np.intp] | None = None
-    """The same view as a list of cells to gather."""
 
-    def read(self, table: Table) -> Table:
-        if self.gather is not None:
-            return table.take(self.gather)
+    def read(self, table: NDArray[Number]) -> NDArray[Number]:
         if self.permutation:
             table = table.reshape(self.axes).transpose(self.permutation)
         return table.reshape(self.shape)
@@ -178,32 +171,3 @@ def _view(axes: Sequence[int], sizes: Shape, groups: Groups) -> AxisView:
         shape.append(size)
     permutation = None if order == sorted(order) else tuple(order)
     return AxisView(sizes, permutation, tuple(shape), math.prod(sizes) if scattered else 0)
-
-
-def gathering(layout: ProductLayout) -> ProductLayout:
-    """The layout made quicker to run, for a small product that will be run many times.
-
-    On tiny tables the calls are all that costs. One gather stands for three reshaping calls,
-    and operands of equal shape spare numpy from setting up a broadcast. On larger ones, a gather
-    beats a copy whose innermost loop is short.
-    """
-    left, right = layout.left, layout.right
-    broadcast = layout.form is Form.ENTRYWISE and layout.cells <= _BROADCAST_CELLS
-
-    def gathered(view: AxisView) -> AxisView:
-        shape = tuple(map(max, left.shape, right.shape)) if broadcast else view.shape
-        if shape == view.shape and not _is_slow_to_permute(view):
-            return view
-        cells = np.empty(shape, np.intp)
-        cells[...] = view.read(np.arange(math.prod(view.axes), dtype=float))
-        return replace(view, gather=cells)
-
-    return replace(layout, left=gathered(left), right=gathered(right))
-
-
-def _is_slow_to_permute(view: AxisView) -> bool:
-    if not view.permutation:
-        return False
-    if math.prod(view.axes) <= _BROADCAST_CELLS:
-        return True
-    return 0 < view.copied <= _GATHERED_CELLS and view.axes[view.permutation[-1]] <= _SHORT_LOOP

@@ -1,4 +1,4 @@
-"""The one place where plans become numbers."""
+"""From plans to numbers, a product at a time."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -64,7 +64,7 @@ class Executor:
             if not isinstance(factor, Source):
                 ones = encode(np.ones(plan.ones)) if ones is None else ones
                 self.tables[factor] = ones[: factor.cells]
-            elif factor.logs is not None and self.arithmetic.logarithmic:
-                self.tables[factor] = factor.logs
+            elif factor in self.bindings:
+                self.tables[factor] = encode(self.bindings[factor])
             else:
-                self.tables[factor] = encode(self.bindings.get(factor, factor.table))
+                self.tables[factor] = self.arithmetic.table_of(factor)

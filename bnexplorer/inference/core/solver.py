@@ -1,7 +1,8 @@
 """From plans to probabilities: within the memory budget, and safe from underflow."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -50,6 +51,40 @@ class OutputLayout:
         self.lengths, self.starts = np.array(lengths), np.array(bounds[:-1])
         self.slices = list(map(slice, bounds, bounds[1:]))
 
+    def normalised(
+        self, run: Callable[[Arithmetic], Table], arithmetic: Arithmetic = SUM_PRODUCT
+    ) -> tuple[Table, Table]:
+        """The distributions end to end, and the natural logarithm of each one's total.
+
+        All are handled as one array, since there may be thousands, each tiny.
+
+        Args:
+            run: Computes the outputs, end to end in a new array.
+            arithmetic: The first to try. Logarithms save a run where underflow is expected.
+
+        Raises:
+            ImpossibleEvidence: A total is 0.
+        """
+        starts, lengths, entries = self.starts, self.lengths, run(arithmetic)
+        if arithmetic.logarithmic:
+            scale = np.maximum.reduceat(entries, starts)
+            if scale.min() == -math.inf:
+                raise ImpossibleEvidence
+            entries = np.exp(entries - scale.repeat(lengths))
+        totals = np.add.reduceat(entries, starts)
+        if arithmetic.logarithmic:
+            logs = np.log(totals) + scale
+        elif totals[totals.argmin()] >= TRUSTED_TOTAL:
+            logs = np.log(totals)
+        else:
+            return self.normalised(run, LOG_SUM_PRODUCT)
+        entries /= totals.repeat(lengths)
+        if entries[entries.argmax()] == 1:
+            # Rounding must not make a state certain while another is still possible.
+            uncertain = np.add.reduceat(np.sign(entries), starts) > 1
+            np.minimum(entries, np.where(uncertain, BELOW_ONE, 1).repeat(lengths), out=entries)
+        return entries, logs
+
 
 class Solver:
     """Turns the outputs of a plan into distributions."""
@@ -61,56 +96,23 @@ class Solver:
         self.tables = self._linear.tables
 
     def solve(
-        self,
-        plan: Plan,
-        layout: OutputLayout | None = None,
-        held_bytes: int = 0,
-        *,
-        arithmetic: Arithmetic = SUM_PRODUCT,
+        self, plan: Plan, layout: OutputLayout | None = None, held_bytes: int = 0
     ) -> tuple[list[Table], Table]:
         """Each output normalised and flat, and the natural logarithm of each one's total.
 
-        A total of zero raises `ImpossibleEvidence`. A caller that expects underflow can save a
-        run by asking for `LOG_SUM_PRODUCT` at once.
+        A total of zero raises `ImpossibleEvidence`.
         """
         plan.require(self.budget, held_bytes)
         layout = layout or OutputLayout(plan.outputs)
         if not layout.factors:
             return [], np.zeros(0)
-        # All the outputs are handled as one array: there may be thousands, each tiny.
-        starts, lengths = layout.starts, layout.lengths
-        if arithmetic.logarithmic:
-            column, in_logarithms = self._run(arithmetic, plan, layout.factors), True
-        else:
-            column, [in_logarithms] = run_without_underflow(
-                lambda arithmetic, _: self._run(arithmetic, plan, layout.factors),
-                lambda column: np.minimum.reduce(np.add.reduceat(column, starts)),
-            )
-        entries, scale = column.ravel(), np.zeros(len(starts))
-        if in_logarithms:
-            scale = np.maximum.reduceat(entries, starts)
-            if scale.min() == -math.inf:
-                raise ImpossibleEvidence
-            entries = np.exp(entries - scale.repeat(lengths))
-        totals = np.add.reduceat(entries, starts)
-        entries /= totals.repeat(lengths)
-        # Rounding must not make a state certain while another is still possible.
-        uncertain = np.add.reduceat(np.sign(entries), starts) > 1
-        np.minimum(entries, BELOW_ONE, out=entries, where=uncertain.repeat(lengths))
-        return list(map(entries.__getitem__, layout.slices)), np.log(totals) + scale
+        entries, logs = layout.normalised(partial(self._run, plan, layout.factors))
+        return [entries[place] for place in layout.slices], logs
 
     def forget(self, factors: Iterable[Factor]) -> None:
         for factor in factors:
             self.tables.pop(factor, None)
             self._logarithmic.tables.pop(factor, None)
-
-    def forget_downstream(self, source: Factor, users: Mapping[Factor, list[Factor]]) -> None:
-        """Forget a source and all that was computed from it, in plans that retain every table."""
-        for tables in (self.tables, self._logarithmic.tables):
-            stale = [source]
-            for factor in stale:
-                if tables.pop(factor, None) is not None:
-                    stale += users[factor]
 
     def copy(self) -> "Solver":
         twin = Solver(self.budget)
@@ -118,15 +120,14 @@ class Solver:
         twin._logarithmic.tables.update(self._logarithmic.tables)
         return twin
 
-    def _run(self, arithmetic: Arithmetic, plan: Plan, outputs: Sequence[Factor]) -> Table:
-        """The outputs end to end, as one column."""
+    def _run(self, plan: Plan, outputs: Sequence[Factor], arithmetic: Arithmetic) -> Table:
+        """The outputs end to end."""
         executor = self._linear
         if arithmetic.logarithmic:
             # It may lack tables that the plan counts on. It keeps those that the other one keeps.
             executor = self._logarithmic
             plan = Plan(plan.outputs, executor.tables, plan.retain)
-            if plan.retain < math.inf:
-                kept = filter(self.tables.__contains__, plan.contractions)
-                plan = Plan([*plan.outputs, *kept], executor.tables, plan.retain)
+            kept = filter(self.tables.__contains__, plan.contractions)
+            plan = Plan([*plan.outputs, *kept], executor.tables, plan.retain)
         executor.run(plan)
-        return np.concatenate([executor.tables[factor] for factor in outputs], axis=None)[:, None]
+        return np.concatenate([executor.tables[factor] for factor in outputs], axis=None)

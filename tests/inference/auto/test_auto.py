@@ -18,6 +18,7 @@ from bnexplorer.inference.auto import (
 )
 from bnexplorer.inference.core import refinement, solver
 from bnexplorer.inference.core.executor import Executor
+from bnexplorer.inference.core.incremental import IncrementalExecutor
 from bnexplorer.model import Cancelled
 from bnexplorer.model.progress import monitored
 from tests import oracle
@@ -59,7 +60,10 @@ STRATEGIES = {
         [*DIVIDED, (expensive_query, "_SECONDS_WORTH_POSTPONING", 0)],
         (expensive_query.ExpensiveQuery, "halves"),
     ),
-    "precompiled, in logarithms": (LOGARITHMS, LOG_EXECUTOR),
+    "precompiled, in logarithms": (
+        LOGARITHMS,
+        (IncrementalExecutor, "run", lambda executor, _: executor.arithmetic.logarithmic),
+    ),
     "pruned, in logarithms": (PRUNED + LOGARITHMS, LOG_EXECUTOR),
 }
 

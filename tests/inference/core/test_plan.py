@@ -6,12 +6,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bnexplorer.inference.core.arithmetic import LOG_MAX_PRODUCT, LOG_SUM_PRODUCT, SUM_PRODUCT
-from bnexplorer.inference.core.axes import Form, gathering
+from bnexplorer.inference.core.axes import Form
 from bnexplorer.inference.core.executor import Executor
 from bnexplorer.inference.core.factor import Source, product
+from bnexplorer.inference.core.incremental import IncrementalExecutor
 from bnexplorer.inference.core.plan import Plan
 from bnexplorer.inference.ve import VariableElimination
 from tests.inference.scenarios import all_pairs
+
+
+def after_a_change(arithmetic, result, *sources):
+    """The table from an incremental executor that first ran on other numbers."""
+    executor, tables = IncrementalExecutor(arithmetic, sources), [s.table for s in sources]
+    for source in sources:
+        source.table = np.ones(source.shape)
+    schedule = executor.schedule(Plan([result]))
+    for source, table in zip(sources, tables, strict=True):
+        executor.run(schedule)
+        source.table = table
+        executor.reload(source)
+    return executor.run(schedule)
 
 
 def check_against_the_naive_product(a, b, keep):
@@ -19,11 +33,14 @@ def check_against_the_naive_product(a, b, keep):
     summed = sorted((a.variables | b.variables) - result.variables)
     terms = np.einsum(a.table, a.scope, b.table, b.scope, [*result.scope, *summed])
     terms = terms.reshape(*result.shape, -1)
-    for layout in (result.layout, gathering(result.layout)):
-        result.layout = layout
-        np.testing.assert_allclose(Executor(SUM_PRODUCT).table(result), terms.sum(-1))
-        np.testing.assert_allclose(np.exp(Executor(LOG_SUM_PRODUCT).table(result)), terms.sum(-1))
-        np.testing.assert_allclose(np.exp(Executor(LOG_MAX_PRODUCT).table(result)), terms.max(-1))
+    for arithmetic, expected in (
+        (SUM_PRODUCT, terms.sum(-1)),
+        (LOG_SUM_PRODUCT, terms.sum(-1)),
+        (LOG_MAX_PRODUCT, terms.max(-1)),
+    ):
+        for table in Executor(arithmetic).table(result), after_a_change(arithmetic, result, a, b):
+            decoded = np.exp(table) if arithmetic.logarithmic else table
+            np.testing.assert_allclose(decoded.reshape(result.shape), expected)
     return result
 
 
