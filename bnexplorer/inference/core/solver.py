@@ -65,6 +65,8 @@ class OutputLayout:
         Raises:
             ImpossibleEvidence: A total is 0.
         """
+        if not self.factors:
+            return np.zeros(0), np.zeros(0)
         starts, lengths, entries = self.starts, self.lengths, run(arithmetic)
         if arithmetic.logarithmic:
             scale = np.maximum.reduceat(entries, starts)
@@ -104,8 +106,6 @@ class Solver:
         """
         plan.require(self.budget, held_bytes)
         layout = layout or OutputLayout(plan.outputs)
-        if not layout.factors:
-            return [], np.zeros(0)
         entries, logs = layout.normalised(partial(self._run, plan, layout.factors))
         return [entries[place] for place in layout.slices], logs
 
