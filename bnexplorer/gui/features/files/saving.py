@@ -101,7 +101,8 @@ def _write(
     whole: bool = True,
     adjustments: str = "",
 ) -> None:
-    state = shell.state
+    state, workspace = shell.state, shell.workspace
+    work = workspace.title, workspace.path
     shell.banner.dismiss(ADJUSTED)
 
     def written(fingerprint: str | None) -> None:
@@ -109,7 +110,8 @@ def _write(
         if adjustments:
             shell.banner.say(ADJUSTED, f"Saved {path.name}. {adjustments}")
         if whole:
-            shell.workspace.mark_saved(state, path, fingerprint)
+            if work == (workspace.title, workspace.path):  # Undo can bring other work back.
+                workspace.mark_saved(state, path, fingerprint)
             shell.notify(f"Saved {path.name}.")
         else:
             shell.notify(f"Wrote {path.name}, which holds only part of the work.")

@@ -11,6 +11,7 @@ from bnexplorer.formats import load_document
 from bnexplorer.gui.features.files.opening import open_file, recent_files
 from bnexplorer.gui.features.files.recovery import Recovery
 from bnexplorer.gui.features.files.saving import ACTIVITY as SAVING
+from bnexplorer.gui.features.files.saving import save_as
 from bnexplorer.gui.features.graph.saved_view import current_view
 from bnexplorer.workspace.backup import backups_in
 from bnexplorer.workspace.commands import exploring
@@ -111,6 +112,16 @@ def test_closing_or_replacing_the_work_waits_for_a_save(launch, garden, closing)
     user.shell.actions["save"].trigger()
     assert user.window.close() if closing else user.shell.start_work(read_sample("asia"), "Asia")
     assert not read_file(garden).evidence
+
+
+def test_undoing_back_to_other_work_during_a_save_leaves_each_its_own_file(user, asia):
+    workspace, learned = user.shell.workspace, asia.with_name("learned.bnx")
+    workspace.do_as_new_work(exploring.Edit("learn", read_sample("sprinkler")), "cases")
+    save_as(user.shell, learned)
+    workspace.undo()
+    user.settle()
+    assert "Smoker" not in read_file(learned).network
+    assert workspace.path == asia and not workspace.modified
 
 
 def test_notes_that_are_still_being_typed_are_saved(user, asia):
