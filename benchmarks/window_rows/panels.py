@@ -19,7 +19,9 @@ def add_rows(driver: Driver) -> None:
     _walks(driver)
     process = psutil.Process()
     family = [process, *process.children(recursive=True)]
-    together = sum(each.memory_full_info().uss for each in family)
+    # Linux's proportional set sizes count a page that several processes share once in all.
+    memories = [each.memory_full_info() for each in family]
+    together = sum(getattr(memory, "pss", memory.uss) for memory in memories)
     driver.note("memory of the window, MB", f"{process.memory_info().rss / 1e6:,.0f}")
     driver.note("memory with its workers, MB", f"{together / 1e6:,.0f}")
     _diagnosis(driver)

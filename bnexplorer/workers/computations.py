@@ -43,7 +43,8 @@ class Computations:
         self._layout_space: Size = USUAL_SPACE
         self._first_looks: object = None
         workspace.changed.connect(self._measure)
-        self._shared_processes = ProcessPool()
+        # A priority cannot be raised again, so each has a pool of its own.
+        self._pools = {low: ProcessPool(low_priority=low) for low in (False, True)}
 
         # A click must be answered at once, and CTP be timed with the messages that it has.
         self._add_worker(POSTERIORS, ProcessPool(permanent=True))
@@ -101,9 +102,7 @@ class Computations:
     def worker(self, activity: Activity, low_priority: bool = False) -> Worker:
         """The worker for an activity, named as the status bar should show it."""
         if activity not in self.workers:
-            # A priority cannot be raised again, so such a process is not shared.
-            processes = ProcessPool(low_priority=True) if low_priority else self._shared_processes
-            self._add_worker(activity, processes)
+            self._add_worker(activity, self._pools[low_priority])
         return self.workers[activity]
 
     def live_query(

@@ -1,4 +1,4 @@
-"""Worker processes, which activities take in turn. Each costs some 40 MB, and 0.3 s to start."""
+"""Worker processes, which activities take in turn."""
 
 import multiprocessing
 import os
@@ -7,6 +7,8 @@ import threading
 import time
 from contextlib import suppress
 from ctypes import c_longlong
+from multiprocessing.context import ForkServerContext, SpawnContext
+from tempfile import gettempdir
 
 import psutil
 
@@ -18,10 +20,19 @@ IDLE_TIMEOUT = 120
 
 MOST_IDLE = 2
 
-_START_DELAY = 0.08
-"""No process starts sooner. Pickling meanwhile would only slow the window, as it opens a panel."""
+_LONGEST_SOCKET_FOLDER = 70
 
-_spawn = multiprocessing.get_context("spawn")
+
+def _start_method() -> ForkServerContext | SpawnContext:
+    """Processes forked from one server share its modules, so each starts at once and is small.
+
+    Forking is unsafe on macOS and unknown on Windows, and the server's socket needs a short path.
+    """
+    if sys.platform != "linux" or len(os.fsencode(gettempdir())) > _LONGEST_SOCKET_FOLDER:
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["bnexplorer.workers.computations"])
+    return context
 
 
 class WorkerProcess:
@@ -30,19 +41,18 @@ class WorkerProcess:
     def __init__(self, low_priority: bool) -> None:
         # BLAS's own threads would fight the other workers for cores, and spoil their timings.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        self._cancelled_job = _spawn.RawValue(c_longlong, 0)
-        self.pipe, far_end = _spawn.Pipe()
-        self.process = _spawn.Process(
+        context = _start_method()
+        self._cancelled_job = context.RawValue(c_longlong, 0)
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(
             target=serve, args=(far_end, self._cancelled_job), daemon=True
         )
         self.process.start()
         far_end.close()
         self._lower_priority(low_priority)
         self._serializer = Serializer()
-        self._ready_at = time.monotonic() + _START_DELAY
 
     def send(self, request: Request) -> None:
-        time.sleep(max(0, self._ready_at - time.monotonic()))
         for part in self._serializer.pickled(request):
             self.pipe.send_bytes(part)
 

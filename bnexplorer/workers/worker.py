@@ -45,6 +45,8 @@ class Job:
         self.arguments = arguments
         self.active = True
         self.cancelled = False
+        self.ends_process = False
+        """Whether its process is stopped afterwards, so that its memory is given back at once."""
         self.process: WorkerProcess | None = None
         """While it runs."""
         self.result: Event[[Any]] = Event()
@@ -153,7 +155,7 @@ class Worker:
             return last or (Reply.DONE, None)
         finally:
             job.process = None
-            if last:
+            if last and not job.ends_process:
                 self._processes.give_back(child)
             else:
                 child.stop()

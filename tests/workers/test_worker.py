@@ -121,6 +121,25 @@ def test_an_idle_worker_goes_unless_it_is_kept_and_the_worker_carries_on(monkeyp
         assert finish(keeping, os.getpid) == kept
 
 
+def test_a_job_can_have_its_process_end_with_it(worker):
+    [before] = finish(worker, os.getpid)
+    worker.submitted.connect(end := lambda job: setattr(job, "ends_process", True))
+    finish(worker, time.sleep, 0.2)
+    worker.submitted.disconnect(end)
+    assert not psutil.pid_exists(before) and finish(worker, jobs.count, 2) == [0, 1]
+
+
+def test_workers_start_though_the_temporary_folder_has_a_long_path(tmp_path, pytestconfig):
+    (folder := tmp_path / ("long" * 30)).mkdir()
+    program = (
+        "from tests.workers.test_worker import *\n"
+        "print(finish(Worker(jobs.Loop(), ProcessPool()), abs, -3))"
+    )
+    environment, root = os.environ | {"TMPDIR": str(folder)}, pytestconfig.rootpath
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, cwd=root)
+    assert printed.strip() == b"[3]"
+
+
 def test_a_worker_ends_when_its_parent_is_killed(pytestconfig):
     program = (
         "from bnexplorer.workers.pool import ProcessPool\n"

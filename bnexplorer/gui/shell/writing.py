@@ -43,6 +43,7 @@ def write_in_turn(
             job = shell.run(
                 activity, work, then=then or (lambda _: shell.notify(f"Saved {path.name}."))
             )
+            job.ends_process = True
             job.ended.connect(partial(shell.closing_guards.remove, may_close))
 
     shell.closing_guards.append(may_close)
