@@ -28,7 +28,7 @@ from bnexplorer.layout.layered import DOT_LIMIT, Route, in_ranks, large_in_ranks
 from bnexplorer.layout.placement import Arc
 from bnexplorer.layout.routing import MOST_ROUTED, Points
 from bnexplorer.layout.slices import in_columns, is_unrolled
-from bnexplorer.layout.spacing import Space, is_picture, respaced
+from bnexplorer.layout.spacing import Space, grown, is_picture, respaced
 from bnexplorer.model import Network, Node, Position
 from bnexplorer.model.progress import checkpoint
 
@@ -158,9 +158,12 @@ def refitted(
 ) -> Layout[str]:
     """The same arrangement, stretched or drawn together if its nodes are to change size."""
     nodes = list(map(network.node, layout.positions))
-    if all(node_size(node, room) == node_size(node, layout.room) for node in nodes):
+    old, new = (np.array([node_size(n, each) for n in nodes]) for each in (layout.room, room))
+    if np.array_equal(old, new):
         return replace(layout, room=room)
     centres = np.array(list(layout.positions.values()), dtype=float)
+    if len(nodes) > MOST_ON_A_GRID and room.rows:
+        return Layout(keyed(list(layout.positions), grown(centres, old, new)), room=room)
     if is_picture(centres) and not is_unrolled(list(layout.positions)):
         return _respaced(network, nodes, centres, room, space, authored=False)
     return layout_network(network, space, automatic=True, only=layout.positions, room=room)

@@ -81,6 +81,20 @@ def stretched(centres: Points, sizes: Points) -> Points:
     return np.asarray(placed[np.argsort(order)])
 
 
+def grown(centres: Points, old_sizes: Points, sizes: Points) -> Points:
+    """The picture with room made for boxes that have grown: whatever lay beyond one moves on."""
+    growth, shifts = np.maximum(sizes - old_sizes, 0), np.zeros_like(centres)
+    for axis, (extra, shift) in enumerate(zip(growth.T, shifts.T, strict=True)):
+        middle, half = centres[:, axis], old_sizes[:, axis] / 2
+        needed = 0.0
+        for edge in np.argsort(np.concatenate([middle + half, middle - half]), kind="stable"):
+            if edge < len(centres):
+                needed = max(needed, shift[edge] + extra[edge])
+            else:
+                shift[edge - len(centres)] = needed
+    return centres + shifts + growth / 2
+
+
 def squeezed(centres: Points, sizes: Points, space: Space) -> Points:
     """The picture in the smallest frame of the space's shape that does not distort it much.
 

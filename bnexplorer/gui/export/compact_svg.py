@@ -1,10 +1,13 @@
 """SVG for a web page, a tenth the size of Qt's: styles are classes, and like shapes are shared."""
 
 from collections import Counter
+from functools import lru_cache
 from html import escape
 
+import numpy as np
+
 from bnexplorer.gui.export.devices import Drawing
-from bnexplorer.gui.export.marks import MarkStyle, ShapeMark, TextMark, marks_of
+from bnexplorer.gui.export.marks import MarkStyle, ShapeMark, TextMark, marks_of, segments
 
 
 def compact_svg(drawing: Drawing, prefix: str) -> str:
@@ -21,7 +24,7 @@ def compact_svg(drawing: Drawing, prefix: str) -> str:
         if isinstance(mark, TextMark):
             elements.append(f'<text class="{name}" {_place(mark)}>{escape(mark.text)}</text>')
             continue
-        start, outline = mark.segments[0][1][0], outlines[id(mark)]
+        start, outline = mark.points[0], outlines[id(mark)]
         if outline in ids:
             elements.append(f'<use class="{name}" href="#{ids[outline]}" {_at(start)}/>')
         else:
@@ -37,18 +40,21 @@ def compact_svg(drawing: Drawing, prefix: str) -> str:
 
 def _outline(shape: ShapeMark) -> str:
     """Its path after the first point, in relative steps, so that like shapes read alike."""
-    origin = shape.segments[0][1][0]
+    tenths = (np.array(shape.points) - shape.points[0]).view(float) * 10
+    return _steps("".join(shape.commands[1:]), (np.rint(tenths[2:]) + 0.0).tobytes())
+
+
+@lru_cache(maxsize=1024)
+def _steps(commands: str, tenths: bytes) -> str:
     here, opened, steps = 0j, 0j, []
-    for code, points in shape.segments[1:]:
-        rounded = [
-            complex(round((z - origin).real, 1), round((z - origin).imag, 1)) for z in points
-        ]
-        steps.append(code.lower() + " ".join(_pair(point - here) for point in rounded))
-        here = rounded[-1] if rounded else opened
-        opened = here if code == "M" else opened
+    for command, points in segments(commands, np.frombuffer(tenths, complex).tolist()):
+        steps.append(command.lower() + " ".join([_pair((z - here) / 10) for z in points]))
+        here = points[-1] if points else opened
+        opened = here if command == "M" else opened
     return "".join(steps).replace(" -", "-")
 
 
+@lru_cache(maxsize=256)
 def _shape_style(look: MarkStyle) -> str:
     style = f"fill:{look.fill or 'none'};opacity:{look.opacity:g}"
     if look.stroke:
@@ -76,4 +82,4 @@ def _at(point: complex) -> str:
 
 
 def _pair(point: complex) -> str:
-    return f"{round(point.real, 1) + 0:g} {round(point.imag, 1) + 0:g}"
+    return f"{point.real:z.1f} {point.imag:z.1f}".replace(".0", "")

@@ -1,13 +1,15 @@
 """One drawing, encoded as PNG, SVG or PDF."""
 
+import io
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import png
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from bnexplorer.formats.files import write_atomically
@@ -18,8 +20,9 @@ KINDS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF document": ".pdf"}
 MOST_PIXELS = 120_000_000
 _USUAL_PIXELS = 30_000_000
 _USUAL_SCALE = 2.0
-_PNG_COMPRESSION = 34
-"""Of 100. Qt's default takes a third longer, for a file that is 1 % smaller."""
+_QUICKLY_COMPRESSED = 4_000_000
+"""Pixels. A larger PNG is compressed for speed, and a smaller one for size."""
+_BAND = 64
 _LONGEST_SIDE = 32_000
 _LONGEST_PAGE = 14_400
 """In points. PDF readers refuse more."""
@@ -72,12 +75,30 @@ def encode(drawing: Drawing, suffix: str, scale: float | None = None) -> bytes:
 
 
 def encode_png(image: QImage) -> bytes:
-    buffer = _open_buffer()
-    writer = QImageWriter(buffer, b"png")
-    writer.setCompression(_PNG_COMPRESSION)
-    if not writer.write(image):
-        raise ExportError(f"The PNG could not be made: {writer.errorString()}.")
-    return bytes(buffer.data().data())
+    """Qt and Pillow try every filter on every row, which on a drawing only triples the time."""
+    alpha, width, height = image.hasAlphaChannel(), image.width(), image.height()
+    pixels = QImage.Format.Format_RGBA8888 if alpha else QImage.Format.Format_RGB888
+
+    def rows() -> Iterator[bytes]:
+        for top in range(0, height, _BAND):
+            checkpoint()
+            band = image.copy(0, top, width, min(_BAND, height - top)).convertToFormat(pixels)
+            data = bytes(band.constBits())
+            for start in range(0, len(data), band.bytesPerLine()):
+                yield data[start : start + width * (4 if alpha else 3)]
+
+    writer = png.Writer(
+        width,
+        height,
+        greyscale=False,
+        alpha=alpha,
+        compression=6 if width * height <= _QUICKLY_COMPRESSED else 1,
+        x_pixels_per_unit=image.dotsPerMeterX(),
+        y_pixels_per_unit=image.dotsPerMeterY(),
+        unit_is_meter=True,
+    )
+    writer.write_packed(file := io.BytesIO(), rows())
+    return file.getvalue()
 
 
 def encode_pdf(drawings: Iterable[Drawing]) -> bytes:
@@ -150,7 +171,9 @@ def paint_on(image: QImage, drawing: Drawing, scale: float | None = None) -> QIm
     """Fill the bitmap with the drawing, and only then give it its resolution, which fonts heed."""
     width, height = drawing.size.width(), drawing.size.height()
     with QPainter(image) as painter:
-        painter.scale(image.width() / width, image.height() / height)
+        # Under unequal scales, Qt would draw thin lines as filled shapes, ten times as slowly.
+        zoom = max(image.width() / width, image.height() / height)
+        painter.scale(zoom, zoom)
         drawing.paint(painter)
     dots_per_metre = round((scale or image.width() / width) * DPI / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)

@@ -47,6 +47,10 @@ def _figures(report: Report, state: State, paper: Paper) -> dict[GraphBlock, Fig
     figures: dict[GraphBlock, Figure] = {}
     for graph in graphs:
         checkpoint("Drawing the graphs", len(figures) / len(graphs))
+        drawn = {(each.view, each.part, each.probabilities): figures[each] for each in figures}
+        if graph.view == "moral" and (dag := drawn.get(("dag", graph.part, graph.probabilities))):
+            figures[graph] = replace(dag, view=View.MORAL)
+            continue
         subject = FigureRequest.of(state, View(graph.view), graph.part)
         if figures:  # The posteriors that are known so far carry over.
             known = next(reversed(figures.values())).display

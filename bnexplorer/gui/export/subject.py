@@ -10,6 +10,7 @@ from bnexplorer.inference.api import Inference
 from bnexplorer.inference.compile import with_strategy_arcs
 from bnexplorer.layout.arrangement import USUAL_SPACE, Layout, layout_network, refitted
 from bnexplorer.layout.footprint import NAMES_ONLY, UNABRIDGED, Room, Size
+from bnexplorer.layout.grid import MOST_ON_A_GRID
 from bnexplorer.layout.trees import layout_tree
 from bnexplorer.model import Position
 from bnexplorer.model.progress import checkpoint
@@ -87,7 +88,9 @@ class FigureRequest:
             return refitted(
                 network, layout or layout_network(network).moved(self.moved), room, space
             )
-        if layout and len(layout.positions) < len(network.nodes):
+        # A large graph's layout is slow to make, and would be much the same for any space.
+        large = len(network.nodes) > MOST_ON_A_GRID and room.rows
+        if layout and (large or len(layout.positions) < len(network.nodes)):
             return refitted(network, layout, room, space)
         return layout_network(network, space, room=room)
 

@@ -10,7 +10,7 @@ from bnexplorer.formats.sheets import latex_text
 from bnexplorer.gui.canvas.painter import font, text_width
 from bnexplorer.gui.export.devices import DPI, Drawing, ExportError
 from bnexplorer.gui.export.fonts import latex_family
-from bnexplorer.gui.export.marks import MarkStyle, Segment, ShapeMark, TextMark, marks_of
+from bnexplorer.gui.export.marks import MarkStyle, ShapeMark, TextMark, marks_of, segments
 
 MOST_POINTS = 130_000
 """pdfLaTeX holds a whole picture in its memory, which is full soon after this."""
@@ -43,10 +43,7 @@ def encode_tikz(drawing: Drawing, family: str, boxes: Mapping[str, QRectF]) -> b
     width, height = drawing.size.width(), drawing.size.height()
     shrink = min(1, _LONGEST_SIDE / max(width, height))
     marks = [_settable(mark) for mark in marks_of(drawing, shrink)]
-    points = sum(
-        20 if isinstance(mark, TextMark) else 5 + sum(len(each) for _, each in mark.segments)
-        for mark in marks
-    )
+    points = sum(20 if isinstance(mark, TextMark) else 5 + len(mark.points) for mark in marks)
     if points > MOST_POINTS:
         raise ExportError(
             "This figure has too many marks for pdfLaTeX's memory. Leave out the probabilities, "
@@ -101,7 +98,10 @@ def _shape(shape: ShapeMark, colours: dict[str, str]) -> str:
         options.append(f"dash pattern={' '.join(lengths)}")
     options += [f"opacity={look.opacity:g}"] * (look.opacity < 1)
     templates = {"M": "{}", "L": "-- {}", "C": ".. controls {} and {} .. {}", "Z": "-- cycle"}
-    steps = [templates[code].format(*map(_point, points)) for code, points in shape.segments]
+    steps = [
+        templates[command].format(*map(_point, points))
+        for command, points in segments(shape.commands, shape.points)
+    ]
     lines = (" ".join(steps[first : first + 12]) for first in range(0, len(steps), 12))
     return f"\\path[{', '.join(options)}] " + "\n  ".join(lines) + ";"
 
@@ -122,16 +122,13 @@ def _settable(mark: ShapeMark | TextMark) -> ShapeMark | TextMark:
         return mark
     path = QPainterPath()
     path.addText(0, 0, font(mark.font_size, mark.bold), mark.text)
-    segments: list[Segment] = []
+    shape = ShapeMark(MarkStyle(mark.colour, "", 0, (), "", mark.opacity), [], [])
     for element in map(path.elementAt, range(path.elementCount())):
         point = mark.start + mark.zoom * complex(element.x * abs(mark.stretch), element.y)
-        if element.type == QPainterPath.ElementType.CurveToDataElement:
-            segments[-1][1].append(point)
-        else:
-            segments.append(
-                ("M" if element.isMoveTo() else "L" if element.isLineTo() else "C", [point])
-            )
-    return ShapeMark(MarkStyle(mark.colour, "", 0, (), "", mark.opacity), segments)
+        shape.points.append(point)
+        if element.type != QPainterPath.ElementType.CurveToDataElement:
+            shape.commands.append("M" if element.isMoveTo() else "L" if element.isLineTo() else "C")
+    return shape
 
 
 def _latex_has(letter: str) -> bool:

@@ -11,8 +11,9 @@ from PySide6.QtGui import QImage
 from bnexplorer import save_figure
 from bnexplorer.gui.canvas import GraphViews, View
 from bnexplorer.gui.export import ExportError, FigureRequest, save_picture, save_widget
-from bnexplorer.gui.export.devices import encode_pdf, rasterise
+from bnexplorer.gui.export.devices import encode, encode_pdf, rasterise
 from bnexplorer.gui.export.figures import compose
+from bnexplorer.layout.arrangement import layout_network
 from bnexplorer.layout.footprint import node_size
 from bnexplorer.model import ImpossibleEvidence, Network, Node, UnknownName
 from bnexplorer.reports.style import Colours, Part, Style, Width
@@ -30,6 +31,30 @@ STATE = State(NETWORK, WET, "rain")
 def pixels(subject, style):
     image = rasterise(compose(subject.finish(style.probabilities), style).drawing)
     return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
+
+
+@pytest.mark.parametrize("transparent", [False, True])
+def test_a_png_holds_every_pixel_that_was_painted(transparent):
+    drawing = compose(FigureRequest.of(STATE, View.DAG).finish(), Style(transparent=transparent))[0]
+    painted, read = rasterise(drawing, 1.3), QImage.fromData(encode(drawing, ".png", 1.3))
+    assert read.hasAlphaChannel() == transparent
+    assert read.dotsPerMeterX() == painted.dotsPerMeterX()
+    assert read.convertToFormat(painted.format()) == painted
+
+
+def test_a_large_figure_keeps_the_windows_arrangement_and_makes_room_for_every_state():
+    def node(v):
+        states = list("abcdefghijkl"[: 2 + 10 * (v % 7 == 0)])
+        rows = 1 if v == 0 else 2 + 10 * (v // 3 % 7 == 0)
+        return Node(f"v{v}", states, [f"v{v // 3}"][:v], np.ones((rows, len(states))) / len(states))
+
+    network = Network(map(node, range(460)))
+    shown, request = layout_network(network), FigureRequest.of(State(network), View.DAG)
+    figure = replace(request, figure=replace(request.figure, layout=shown)).finish()
+    assert all(x == shown.positions[name][0] for name, (x, _) in figure.layout.positions.items())
+    scene = figure.scene()
+    assert len(scene.card(0).rows) == 12
+    assert all(scene.within(rect) == [box] for box, rect in enumerate(scene.rects))
 
 
 def test_svg_is_vectors_with_names_and_numbers_as_text(tmp_path):
