@@ -120,11 +120,15 @@ class LearnTab(QWidget):
         self._refresh()
 
     def _arrived(self, step: Growth | Learned) -> None:
+        def adopt() -> None:
+            if step is self._latest and isinstance(step, Learned):
+                self._adopt(step)
+
         self._latest = step
         if isinstance(step, Growth):
             self._growth.grow(step)
         elif step.finished:
-            self._growth.when_grown(partial(self._adopt, step))
+            self._growth.when_grown(partial(self._shell.loop.after_dialogs, adopt))
         self._refresh()
 
     def _stop(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from bnexplorer import Evidence, load_data, sample
+from bnexplorer import Evidence, load, load_data, sample
 from bnexplorer.data.sampling import sample_table
 from bnexplorer.gui.features.data.page import DataPage
 from bnexplorer.gui.shell.modes import Mode
@@ -108,6 +108,25 @@ def test_undoing_an_unrelated_graph_brings_back_the_old_work_and_its_file(user, 
     assert page.session.match("Age").cuts == (60,)
     user.choose("redo")
     assert "Retired" in user.state.network and workspace.path is None and workspace.modified
+
+
+def test_learning_that_ends_behind_a_dialog_waits_for_its_answer(user, tmp_path):
+    asia = user.state.network
+    (tmp_path / "people.csv").write_text("Old,Retired\n" + "no,no\nyes,yes\n" * 9)
+    panel = open_data(user, tmp_path / "people.csv").learn.panel
+
+    def reply(dialog):
+        panel.start.click()
+        user.settle()
+        QTest.qWait(500)  # The graph grows arc by arc before it is adopted.
+        pick_file(tmp_path / "asia.bnx")(dialog)
+
+    user.choose("learn")
+    pick(user, panel.form.method, "search")
+    user.answer_dialogs(reply)
+    user.choose("save_as")
+    user.wait_until(lambda: "Retired" in user.state.network)
+    assert load(tmp_path / "asia.bnx").variables == asia.variables
 
 
 def test_held_out_cases_come_from_another_sheet_or_file(user, tmp_path):
