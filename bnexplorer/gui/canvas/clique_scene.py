@@ -109,12 +109,6 @@ class CliqueScene(Scene):
                     return Hit(box, Region.TITLE, chip, name)
         return Hit(box, Region.CLIQUE, self.rects[box])
 
-    def _lit(self) -> set[int]:
-        return {self._box[c] for c in self.display.emphasis.lit_cliques if c in self._box}
-
-    def _faded(self) -> set[int]:
-        return {self._box[c] for c in self.display.emphasis.faded_cliques if c in self._box}
-
     def _counts(self, variables: Iterable[str]) -> Numbers:
         """How many of these variables each box holds."""
         numbers = [self.network.index(name) for name in variables if name in self.network]
@@ -138,7 +132,6 @@ class CliqueScene(Scene):
         held = [self.tree.cliques[clique] for clique in self.cliques]
         apart = [held[a].isdisjoint(held[b]) for a, b in self._ends.tolist()]
         rules = {
-            Stroke.FADED: self._touching(self._faded()),
             Stroke.RECOMPUTED: self._carrying(self.display.recomputed),
             Stroke.SELECTED: self._holding_all(self.display.selection)[self._ends].all(axis=1),
             Stroke.PRUNED: np.array(apart, dtype=np.bool_),

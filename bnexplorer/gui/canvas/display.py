@@ -51,8 +51,6 @@ class Emphasis:
     faded: frozenset[str] = frozenset()
     lit_edges: frozenset[tuple[str, str]] = frozenset()
     faded_edges: frozenset[tuple[str, str]] = frozenset()
-    lit_cliques: frozenset[int] = frozenset()
-    faded_cliques: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,12 +96,6 @@ class Scene(Diagram):
     def _part_at(self, box: int, point: QPointF, detail: Detail) -> Hit: ...
 
     @abstractmethod
-    def _lit(self) -> set[int]: ...
-
-    @abstractmethod
-    def _faded(self) -> set[int]: ...
-
-    @abstractmethod
     def _roles(self) -> Numbers:
         """The `Role` of every box."""
 
@@ -209,6 +203,12 @@ class Scene(Diagram):
         pixel = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(pixel) as qt:
             self._paint_box(Painter(qt, LIGHT, zoom), box)
+
+    def _lit(self) -> set[int]:
+        return set()
+
+    def _faded(self) -> set[int]:
+        return set()
 
     def _paint_background(self, painter: Painter, area: QRectF) -> None:
         """Whatever lies behind the links."""

@@ -23,7 +23,7 @@ Cells = NDArray[np.intp]
 _FEW_TERMS = 1000  # are listed and summed in less time than numpy takes to set up its loops
 _TERMS_PER_MATRIX = 50  # the same, against one more call to BLAS
 _MOST_TERMS = 1 << 13
-_MOST_GATHERED = 1 << 17
+_MOST_GATHERED = 1 << 15  # a longer list of cells would take more memory than its speed is worth
 _LONG_LOOP = 16
 
 

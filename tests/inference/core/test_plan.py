@@ -73,6 +73,7 @@ def test_predicted_memory_is_what_a_run_takes():
     for v in range(19, len(network.nodes)):
         engine.findings.weights[v] = np.array([1, 0.5])
     plan = Plan([engine.plan(0).result])
+    Executor().run(plan)  # The first large product in a process also allocates a spare block.
     tracemalloc.start()
     Executor().run(plan)
     _, peak = tracemalloc.get_traced_memory()
