@@ -104,6 +104,8 @@ def free_place(centre: Position, size: Size, boxes: Boxes) -> Position:
     centre = x, y
     reach = np.array(size) / 2 + _CLEARANCE
     low, high = boxes[:, :2] - reach, boxes[:, 2:] + reach
+    if not ((low < centre) & (centre < high)).all(axis=1).any():
+        return float(x), float(y)
     near = np.argsort(np.abs((low + high) / 2 - centre).sum(axis=1))[:_NEAREST]
     # The best place touches a box, or keeps its own coordinate, along each axis.
     xs, ys = (

@@ -13,8 +13,7 @@ MOST_ROUTED = 130
 """Among this many boxes or fewer, every edge is led round those in its way."""
 CLEARANCES = 6.0, 9.0, 12.0
 """Edges keep different distances from a corner, so that they can be told apart as they pass it."""
-_FEW, _AIRY = 16, 8
-"""A graph of few boxes has room for this much more clearance."""
+_AIRY = 8
 _MARGIN = 3.5
 _BEND = 14
 """The detour that is worth taking to save a bend."""
@@ -22,16 +21,17 @@ _OUTWARDS = np.array([-1, -1, 1, 1])
 _CORNERS = [[0, 1], [2, 1], [2, 3], [0, 3]]
 
 
-def route(boxes: Boxes, a: int, b: int) -> list[Position]:
+def route(pair: Boxes, others: Boxes, airy: bool = False) -> list[Position]:
     """The shortest path between the centres of two boxes that enters no other, as its corners.
 
     The visibility graph holds only the boxes that an earlier attempt ran into, which are few.
-    If there is no way through, as when boxes overlap, the path is straight.
+    If there is no way through, as when boxes overlap, the path is straight. An `airy` one keeps
+    further from the corners.
     """
-    preferred = CLEARANCES[(a + b) % len(CLEARANCES)] + _AIRY * (len(boxes) <= _FEW)
-    ends = (boxes[[a, b], :2] + boxes[[a, b], 2:]) / 2
-    solid = boxes + _MARGIN * _OUTWARDS
-    others, walls = np.delete(boxes, [a, b], axis=0), np.delete(solid, [a, b], axis=0)
+    ends = (pair[:, :2] + pair[:, 2:]) / 2
+    preferred = CLEARANCES[round(ends.sum()) % len(CLEARANCES)] + _AIRY * airy
+    solid = np.vstack([pair, others]) + _MARGIN * _OUTWARDS
+    walls = solid[2:]
     path, met = ends, np.zeros(len(others), dtype=np.bool_)
     while (hit := blocked(path[:-1], path[1:], walls).any(axis=0) & ~met).any():
         met |= hit

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
 from bnexplorer.gui.canvas import edges
 from bnexplorer.gui.canvas.boxes import around, overlapping, rect_of
@@ -23,6 +23,9 @@ _FEW_LINKS, _MANY_LINKS = 80, 300
 _TOO_LONG_TO_BEND = 650
 _MOST_OBSTACLES = 40
 _MOST_ROUTED_LINKS = 900
+_FEW_BOXES = 16
+_DETOUR = 50
+"""Few routes go further than this outside the rectangle that holds their ends."""
 
 
 class Diagram(ABC):
@@ -123,15 +126,25 @@ class Diagram(ABC):
         a, b = self.ends(link)
         tail, head = self.rects[a], self.rects[b]
         if self.routes_links:
-            path = _route(self.boxes.tobytes(), a, b)
-            others = np.delete(self.boxes, [a, b], axis=0)
-            return edges.rounded(path, tail, head, others, directed=directed)
+            return self._routed(a, b, directed)
         near = [] if self._direct[link] else [n for n in self.near(tail, head) if n not in (a, b)]
         shape = edges.bowed(tail, head, self.boxes[near], directed=directed)
         # A crowded diagram is fitted to the window by its boxes, so a bow must stay among them.
         if self.crowded and near and not self._frame.contains(shape.line.boundingRect()):
             return edges.bowed(tail, head, self.boxes[:0], directed=directed)
         return shape
+
+    def _routed(self, a: int, b: int, directed: bool) -> Shape:
+        """Far boxes are left out if they can be, so that an edit spares most cached routes."""
+        ends = self.boxes[[a, b]]
+        area, margins = around(ends) + QMarginsF(*[_DETOUR] * 4), QMarginsF(*[CLEARANCES[0]] * 4)
+        others, airy = ~self._among([a, b]), len(self.boxes) <= _FEW_BOXES
+
+        def among(chosen: NDArray[np.bool_]) -> Shape:
+            return _shape_of_route(ends.tobytes() + self.boxes[chosen].tobytes(), airy, directed)
+
+        shape = among(others & overlapping(self.boxes, area + margins))
+        return shape if area.contains(shape.line.controlPointRect()) else among(others)
 
     def _among(self, boxes: Iterable[int]) -> NDArray[np.bool_]:
         """For every box, whether it is one of these."""
@@ -186,5 +199,9 @@ class Diagram(ABC):
 
 
 @lru_cache(maxsize=4096)  # The DAG, the moral graph and every step of a walk share their routes.
-def _route(boxes: bytes, a: int, b: int) -> list[Position]:
-    return route(np.frombuffer(boxes).reshape(-1, 4), a, b)
+def _shape_of_route(packed_boxes: bytes, airy: bool, directed: bool) -> Shape:
+    """From the first of the boxes to the second, round the others."""
+    boxes = np.frombuffer(packed_boxes).reshape(-1, 4)
+    tail, head = (rect_of(*box) for box in boxes[:2].tolist())
+    path = route(boxes[:2], boxes[2:], airy)
+    return edges.rounded(path, tail, head, boxes[2:], directed=directed)
