@@ -24,7 +24,7 @@ from bnexplorer.model import (
 Mask = NDArray[np.bool_]
 
 # Every answer has to be padded out again, so a slight reduction costs more than it saves.
-_SHARE_OF_ENTRIES_LEFT = 0.6
+_SHARE_OF_ENTRIES_LEFT = 0.8
 
 
 def without_impossible_states(network: Network, engine_for: Callable[[Network], Engine]) -> Engine:
@@ -118,7 +118,7 @@ class _ReducedEngine(Engine):
         if (mask := self._possible.get(variable)) is not None:
             states = (mask.cumsum() - 1)[states].tolist()
         tables = self._if_possible().posteriors_given(variable, states, targets)
-        return list(map(self._padded, targets, tables))
+        return [self._padded(v, rows.T).T for v, rows in zip(targets, tables, strict=True)]
 
     def log_evidence(self) -> float:
         return self._if_possible().log_evidence()
@@ -129,8 +129,9 @@ class _ReducedEngine(Engine):
         return self._inner
 
     def _padded(self, variable: int, posterior: Table) -> Table:
+        """The posterior, whose states lie along the first axis, with a 0 for each state lost."""
         if (mask := self._possible.get(variable)) is None:
             return posterior
-        padded = np.zeros((*posterior.shape[:-1], len(mask)))
-        padded[..., mask] = posterior
+        padded = np.zeros(mask.shape + posterior.shape[1:])
+        padded[mask] = posterior
         return padded

@@ -63,7 +63,7 @@ class PrecompiledTree:
             for v, table in enumerate(self._tables)
         ]
         seconds = cost_models().by_operations.arithmetic_seconds(global_ordering.operations)
-        effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + 2 * seconds, _MOST_SECONDS)
+        effort = min(_REFINING_QUERIES * seconds, _UNNOTICED_SECONDS + seconds / 2, _MOST_SECONDS)
         tree = ClusteredTree(
             refined_tree(leaves, global_ordering.ordering.variables, sizes, effort), sizes
         )

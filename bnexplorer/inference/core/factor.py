@@ -7,6 +7,7 @@ import math
 from bisect import insort
 from collections.abc import Callable, Iterable, Sequence, Set
 from functools import lru_cache
+from itertools import takewhile
 from operator import attrgetter
 from typing import Protocol, TypeVar
 
@@ -16,6 +17,8 @@ from bnexplorer.model import Table
 Scope = tuple[int, ...]
 
 _PARTNERS_CONSIDERED = 8
+_SUMMED_IN_STAGES = 1 << 12
+_LONG_ROW = 64
 
 
 class Factor:
@@ -107,6 +110,13 @@ def marginal(factor: Factor, keep: Set[int]) -> Factor:
     """The factor with every variable outside `keep` summed out."""
     if factor.variables <= keep:
         return factor
+    if factor.cells > _SUMMED_IN_STAGES:
+        # Scattered axes would have to be copied together; neighbours are summed where they lie.
+        first = next(axis for axis, v in enumerate(factor.scope) if v not in keep)
+        run = list(takewhile(lambda v: v not in keep, factor.scope[first:]))
+        rest = factor.variables.difference(run)
+        if not rest <= keep and math.prod(factor.shape[first + len(run) :]) >= _LONG_ROW:
+            return marginal(marginal(factor, rest), keep)
     # As a product with ones a sum goes to BLAS, and the executor needs no second operation.
     summed = {v: size for v, size in zip(factor.scope, factor.shape, strict=True) if v not in keep}
     return Contraction(factor, Ones(tuple(summed), tuple(summed.values())), keep)
