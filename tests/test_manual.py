@@ -59,7 +59,7 @@ def test_the_commands_run_and_print_what_is_shown(page, python, tmp_path):
 
 def test_every_command_is_listed():
     page = (ROOT / "docs" / "cli.md").read_text(encoding="utf-8")
-    assert re.findall(r"^\| \[?`([a-z]+)[ `]", page, re.M) == [c.__name__ for c in COMMANDS]
+    assert re.findall(r"^\| \[?`([a-z]+)[ `]", page, re.M) == list(COMMANDS)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

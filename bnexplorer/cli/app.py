@@ -4,53 +4,38 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib import import_module
 
 import typer
-from typer.core import TyperGroup
-from typer.main import get_command
+from typer.main import get_group
 
-from bnexplorer.cli import (
-    analyse,
-    calibrate,
-    convert,
-    decide,
-    diagnose,
-    experiment,
-    export,
-    order,
-    query,
-    report,
-    window,
-)
-from bnexplorer.cli.data import batch, learn, sample, validate
 from bnexplorer.cli.repairs import saying_repairs
 from bnexplorer.cli.shared_options import add_shared_options
 from bnexplorer.model import BNExplorerError
 
-# A command that needs Qt imports it inside its function, so that the others never load it.
-COMMANDS = (
-    window.window,
-    query.query,
-    batch.batch,
-    learn.learn,
-    validate.validate,
-    sample.sample,
-    analyse.why,
-    analyse.suggest,
-    analyse.sensitivity,
-    analyse.conflict,
-    analyse.explain,
-    analyse.joint,
-    diagnose.diagnose,
-    decide.decide,
-    export.export,
-    report.report,
-    convert.convert,
-    order.order,
-    calibrate.calibrate,
-    experiment.experiment,
-)
+COMMANDS = {
+    "window": "window",
+    "query": "query",
+    "batch": "data.batch",
+    "learn": "data.learn",
+    "validate": "data.validate",
+    "sample": "data.sample",
+    "why": "analyse",
+    "suggest": "analyse",
+    "sensitivity": "analyse",
+    "conflict": "analyse",
+    "explain": "analyse",
+    "joint": "analyse",
+    "diagnose": "diagnose",
+    "decide": "decide",
+    "export": "export",
+    "report": "report",
+    "convert": "convert",
+    "order": "order",
+    "calibrate": "calibrate",
+    "experiment": "experiment",
+}
+"""Each command's function, and its module. Only that of the command in use is imported."""
 
 _HELP = """Explore discrete Bayesian networks.
 
@@ -64,9 +49,11 @@ def run(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments == ["--version"]:
+        from importlib.metadata import version  # Slow to load.
+
         print(f"bnexplorer {version('bnexplorer')}")
         return 0
-    if not arguments or arguments[0] not in {"-h", "--help", *(c.__name__ for c in COMMANDS)}:
+    if not arguments or arguments[0] not in {"-h", "--help", *COMMANDS}:
         if arguments and not arguments[0].startswith("-") and not os.path.lexists(arguments[0]):
             return _fail(f"There is no file or command {arguments[0]!r}; see --help.", status=2)
         arguments.insert(0, "window")
@@ -77,10 +64,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for command in COMMANDS:
-        app.command()(command)
-    group = get_command(app)
-    assert isinstance(group, TyperGroup)
+    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
+        app.command()(getattr(import_module(f"bnexplorer.cli.{COMMANDS[name]}"), name))
+    group = get_group(app)
     add_shared_options(group)
     try:
         with saying_repairs():
