@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.auto.global_ordering import GlobalOrdering
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.core.arithmetic import LOG_SUM_PRODUCT, Arithmetic
@@ -27,6 +26,7 @@ from bnexplorer.inference.core.refinement import refined_tree
 from bnexplorer.inference.core.solver import run_without_underflow
 from bnexplorer.inference.garbage_collection import collector_paused
 from bnexplorer.model import Evidence, ImpossibleEvidence, Network, Table, TooLarge
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.ordering.search import OrderingSearch, SearchSettings
 

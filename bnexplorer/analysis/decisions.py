@@ -8,13 +8,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.compile import decision_solver
 from bnexplorer.inference.core.distributions import normalised
 from bnexplorer.inference.decisions.diagram import decision_order, implied_arcs, information
 from bnexplorer.inference.decisions.strategy import Strategy
 from bnexplorer.model import BNExplorerError, Evidence, Kind, Network, Table, TooLarge
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.model.rows import row_index, row_states
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.compile import WIDE_GATE, compile_model
 from bnexplorer.inference.core.findings import Findings
@@ -15,6 +14,7 @@ from bnexplorer.inference.core.solver import Solver
 from bnexplorer.inference.engine_cache import cached_inference
 from bnexplorer.inference.ve import sum_out_in_turn
 from bnexplorer.model import BNExplorerError, Evidence, Likelihood, Network, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.display import format_count
 from bnexplorer.ordering.search import OrderingSearch, SearchSettings
 

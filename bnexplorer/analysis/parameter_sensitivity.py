@@ -12,13 +12,13 @@ import numpy as np
 from bnexplorer.analysis.circuit import CircuitSpec, Readout, circuit_for
 from bnexplorer.analysis.roles import state_of_interest
 from bnexplorer.analysis.sensitivity_functions import ROUNDING, SensitivityFunctions, parameters_of
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.compile import compile_model
 from bnexplorer.inference.compile.gates import draw_name
 from bnexplorer.inference.core.distributions import from_logs
 from bnexplorer.inference.core.findings import Findings
 from bnexplorer.inference.engine_cache import cached_inference
 from bnexplorer.model import CPT, BNExplorerError, Evidence, Network, Node, NoisyGate, Table
+from bnexplorer.model.ancestry import ancestral_set
 
 
 @dataclass(frozen=True)

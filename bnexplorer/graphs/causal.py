@@ -7,9 +7,9 @@ d-separated in the graph without the arcs that leave the cause.
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.graphs.separation import Separation
 from bnexplorer.model import Evidence, Kind, Network, Node
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.intervention import as_observations
 
 MOST_PATHS = 12

@@ -4,20 +4,8 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from bnexplorer.model import Evidence, Network
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.intervention import as_observations, mutilated
-
-
-def ancestral_set(network: Network, variables: Iterable[int]) -> set[int]:
-    """The variables and all their ancestors. Whatever lies outside it is barren."""
-    parents = network.parents
-    found = set(variables)
-    pending = list(found)
-    for v in pending:
-        for parent in parents[v]:
-            if parent not in found:
-                found.add(parent)
-                pending.append(parent)
-    return found
 
 
 def neighbourhood(network: Network, variables: Iterable[str], steps: int = 1) -> frozenset[str]:
@@ -113,13 +101,12 @@ def relevance(
     def names(variables: Iterable[int]) -> frozenset[str]:
         return frozenset(network.variables[v] for v in variables)
 
+    wanted = numbers(targets)
+    observed = findings = numbers(evidence)
     if isinstance(evidence, Mapping):
         evidence = Evidence.of(evidence)
-        network, evidence = mutilated(network, evidence), as_observations(evidence)
-    wanted, findings = numbers(targets), numbers(evidence)
-    observed = numbers(
-        Evidence.of(evidence).observed if isinstance(evidence, Mapping) else evidence
-    )
+        network = mutilated(network, evidence)
+        observed = numbers(as_observations(evidence).observed)
     ancestral = ancestral_set(network, wanted | findings | network.evidence_carriers)
     tables = requisite_tables(network, wanted, observed, ancestral)
     mentioned = tables.union(wanted, *(network.parents[v] for v in tables))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.model import Evidence, Finding, Network
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.intervention import as_observations, mutilated
 from bnexplorer.model.progress import checkpoint
 

@@ -53,12 +53,11 @@ class Comparison:
     """The largest gap between the engines' posteriors, if both answered."""
     pruned: int
     """The variables that VE left out for every target."""
-    messages_sent: int
     messages_reused: int
     """The messages that the answer rests on and that were there before the question."""
     recomputed: frozenset[Port]
     reused: frozenset[Port]
-    """The ports of those messages, if the tree is that of the model as it is drawn."""
+    """The ports of the messages sent and reused, if the tree is the one that is drawn."""
 
     @property
     def agree(self) -> bool | None:
@@ -123,7 +122,6 @@ class Comparator:
             all_posteriors=not targets,
             difference=max((largest_gap(ve.answers, other) for other in answered), default=None),
             pruned=len(network.nodes) - len(kept),
-            messages_sent=len(sent),
             messages_reused=len(reused),
             recomputed=sent if self._is_models_tree else frozenset(),
             reused=reused if self._is_models_tree else frozenset(),

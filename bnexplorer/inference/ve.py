@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bnexplorer.graphs.elimination import Heuristic, Ordering, find_ordering
 from bnexplorer.graphs.moral import interaction_graph
-from bnexplorer.graphs.relevance import ancestral_set, requisite_tables
+from bnexplorer.graphs.relevance import requisite_tables
 from bnexplorer.inference.core.factor import Factor, Source, sum_product
 from bnexplorer.inference.core.findings import Findings, TableTooLarge
 from bnexplorer.inference.core.plan import Plan, refuse_if_hopeless
@@ -14,6 +14,7 @@ from bnexplorer.inference.core.solver import Solver
 from bnexplorer.inference.core.steps import Step, describe_steps
 from bnexplorer.inference.engine import Engine, QueryResult
 from bnexplorer.model import Network, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.progress import checkpoint
 
 

@@ -9,12 +9,12 @@ from itertools import chain, islice
 import numpy as np
 
 from bnexplorer.graphs.clique_tree import CliqueTree
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.layout.arrangement import Key, Layout, Rest, layout_network
 from bnexplorer.layout.cliques import packed_clique
 from bnexplorer.layout.footprint import Room, Size, node_size
 from bnexplorer.layout.trees import clique_labels, layout_tree
 from bnexplorer.model import Network
+from bnexplorer.model.ancestry import ancestral_set
 
 _READABLE_ZOOM = 0.77
 _GAP = 22

@@ -13,7 +13,6 @@ from itertools import islice
 import numpy as np
 
 from bnexplorer.data.coded import CodedCases
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.core.arithmetic import Arithmetic
 from bnexplorer.inference.core.executor import Executor
@@ -24,6 +23,7 @@ from bnexplorer.inference.core.plan import Plan, refuse_if_hopeless
 from bnexplorer.inference.core.refinement import refined_tree
 from bnexplorer.inference.core.solver import Cases, run_without_underflow
 from bnexplorer.model import ImpossibleEvidence, Network, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.ordering.search import OrderingSearch
 
@@ -122,7 +122,8 @@ class ExpectedCounts:
         executors = []
 
         def run(arithmetic: Arithmetic, _: Cases) -> Table:
-            executors.append(executor := Executor(arithmetic, bindings))
+            executors.append(executor := Executor(arithmetic))
+            executor.tables.update({f: arithmetic.encode(table) for f, table in bindings.items()})
             executor.run(self._upward)
             return executor.tables[self._totals].reshape(-1, 1)
 

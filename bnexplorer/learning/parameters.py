@@ -11,12 +11,12 @@ from bnexplorer.data.coded import CodedCases, CodedColumn
 from bnexplorer.data.dataset import Dataset
 from bnexplorer.data.matching import Matching, match_columns
 from bnexplorer.formats.writing import listing
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.compile import WIDE_GATE, compile_model
 from bnexplorer.inference.decisions.diagram import as_chance_nodes
 from bnexplorer.learning.expected_counts import ExpectedCounts
 from bnexplorer.learning.scores import contingency_table
 from bnexplorer.model import CPT, BNExplorerError, Evidence, Kind, Network, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.data_source import DEFAULT_PRIOR, FEW_CASES, TableSettings
 from bnexplorer.model.display import plural
 from bnexplorer.model.names import find_variable

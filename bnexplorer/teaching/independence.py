@@ -7,8 +7,8 @@ from html import escape
 from itertools import chain, pairwise
 
 from bnexplorer.graphs.moral import marriages
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.graphs.separation import Junction, Separation, Trail
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.display import plural
 from bnexplorer.teaching.formulas import Formula, series
 from bnexplorer.teaching.frames import Caption, Frame, Listing, NetworkPicture

@@ -7,9 +7,10 @@ from html import escape
 from itertools import chain, pairwise
 
 from bnexplorer.graphs.moral import marriages
-from bnexplorer.graphs.relevance import ancestral_set, relevance
+from bnexplorer.graphs.relevance import relevance
 from bnexplorer.graphs.separation import Separation
 from bnexplorer.model import TooLarge
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.display import plural
 from bnexplorer.teaching.formulas import Formula, series
 from bnexplorer.teaching.frames import NetworkPicture

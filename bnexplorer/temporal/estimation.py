@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.api import Inference
 from bnexplorer.inference.compile import WIDE_GATE, compile_model
 from bnexplorer.inference.engine_cache import cached_inference
 from bnexplorer.model import Evidence, Finding, InvalidNetwork, Network, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.model.unrolling import in_slice, split_slice
 

@@ -43,7 +43,7 @@ def test_a_wide_gate_stops_ctp_but_not_a_question_that_prunes_it():
 def test_with_no_target_all_posteriors_are_timed_for_a_while(monkeypatch):
     found = Comparator(NETWORK).run(Evidence())
     assert found.agree and found.ve.complete and found.posteriors == 30
-    assert found.messages_sent == 2 * len(compile_tree(NETWORK).edges)
+    assert len(found.recomputed) == 2 * len(compile_tree(NETWORK).edges)
     monkeypatch.setattr(comparison, "SECONDS_FOR_ALL_POSTERIORS", -1)
     stopped = Comparator(NETWORK).run(Evidence())
     for timing in (stopped.ve, stopped.ctp_cold):

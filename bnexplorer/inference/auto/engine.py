@@ -13,7 +13,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.auto.expensive_query import ExpensiveQuery, answer_in_groups
 from bnexplorer.inference.auto.global_ordering import GlobalOrdering
 from bnexplorer.inference.auto.precompiled_tree import PrecompiledTree
@@ -23,6 +22,7 @@ from bnexplorer.inference.core.join_tree import operations_in
 from bnexplorer.inference.engine import AnswerGroup, Engine, Solution
 from bnexplorer.inference.garbage_collection import collector_paused
 from bnexplorer.model import Network, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.answer import Answer
 from bnexplorer.ordering.cost import cost_models
 

@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 
 from bnexplorer.graphs.elimination import Ordering, eliminate_in_order
 from bnexplorer.graphs.moral import interaction_graph
-from bnexplorer.graphs.relevance import ancestral_set, requisite_tables
+from bnexplorer.graphs.relevance import requisite_tables
 from bnexplorer.inference.auto.conditioning import Conditioning
 from bnexplorer.inference.auto.pruned_tree import PrunedTrees
 from bnexplorer.inference.core.plan import HOPELESS_CELLS, Plan, refuse_if_hopeless
@@ -13,6 +13,7 @@ from bnexplorer.inference.core.refinement import refined_tree
 from bnexplorer.inference.engine import AnswerGroup, Solution
 from bnexplorer.inference.garbage_collection import collector_paused
 from bnexplorer.model import TooLarge
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.answer import Answer, refused
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.ordering.cost import cost_models

@@ -28,13 +28,10 @@ def _keep_freed_tables_mapped() -> None:
 class Executor:
     """Runs plans, and keeps their tables for later plans to reuse."""
 
-    def __init__(
-        self, arithmetic: Arithmetic = SUM_PRODUCT, bindings: dict[Factor, Table] | None = None
-    ) -> None:
+    def __init__(self, arithmetic: Arithmetic = SUM_PRODUCT) -> None:
         self.arithmetic = arithmetic
-        self.bindings = {} if bindings is None else bindings
-        """Tables to use in place of some sources' own."""
         self.tables: dict[Factor, Table] = {}
+        """In this arithmetic. One that is put here for a source is used in place of its own."""
 
     def table(self, factor: Factor) -> Table:
         """The factor's table, with an axis per variable. It is computed if it is not at hand."""
@@ -59,12 +56,10 @@ class Executor:
                     del tables[factor]
 
     def _load(self, given: Iterable[Factor], plan: Plan) -> None:
-        encode, ones = self.arithmetic.encode, None
+        ones = None
         for factor in given:
-            if not isinstance(factor, Source):
-                ones = encode(np.ones(plan.ones)) if ones is None else ones
-                self.tables[factor] = ones[: factor.cells]
-            elif factor in self.bindings:
-                self.tables[factor] = encode(self.bindings[factor])
-            else:
+            if isinstance(factor, Source):
                 self.tables[factor] = self.arithmetic.table_of(factor)
+            else:
+                ones = self.arithmetic.encode(np.ones(plan.ones)) if ones is None else ones
+                self.tables[factor] = ones[: factor.cells]

@@ -14,7 +14,7 @@ import numpy as np
 
 from bnexplorer.graphs.elimination import find_ordering
 from bnexplorer.graphs.moral import interaction_graph
-from bnexplorer.graphs.relevance import ancestral_set, requisite_tables
+from bnexplorer.graphs.relevance import requisite_tables
 from bnexplorer.inference.core.arithmetic import LOG_SUM_PRODUCT, SUM_PRODUCT, Arithmetic
 from bnexplorer.inference.core.executor import Executor
 from bnexplorer.inference.core.factor import Factor, Ones, Scope, Source, product
@@ -25,6 +25,7 @@ from bnexplorer.inference.core.solver import TRUSTED_TOTAL, Solver
 from bnexplorer.inference.decisions.diagram import Utility
 from bnexplorer.inference.ve import sum_out_in_turn
 from bnexplorer.model import ImpossibleEvidence, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.progress import checkpoint
 
 _LAYERS = -1
@@ -127,14 +128,13 @@ def _expected(
     [result] = plan.outputs
 
     def layers(arithmetic: Arithmetic, values: Sequence[Table]) -> Table:
-        tables = [f.table for f in factors]
+        tables = list(map(arithmetic.table_of, factors))
         for place, table in enumerate(values, 1):
-            tables.append(np.ones((len(values) + 1, *table.shape)))
-            tables[-1][place] = table
-        executor = Executor(arithmetic, dict(zip(sources, tables, strict=True)))
-        if arithmetic.logarithmic:
-            pairs = zip(sources, factors, strict=False)
-            executor.tables.update({source: f.logs for source, f in pairs if f.logs is not None})
+            layered = np.ones((len(values) + 1, *table.shape))
+            layered[place] = table
+            tables.append(arithmetic.encode(layered))
+        executor = Executor(arithmetic)
+        executor.tables.update(zip(sources, tables, strict=True))
         executor.run(plan)
         scope = tuple(map(variables.__getitem__, result.scope))
         return aligned(executor.table(result), scope, (_LAYERS, *kept))

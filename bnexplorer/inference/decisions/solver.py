@@ -12,7 +12,6 @@ from functools import partial
 
 import numpy as np
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.core.factor import Scope
 from bnexplorer.inference.decisions.chronology import Chronology, PointInTime, check_choices
 from bnexplorer.inference.decisions.diagram import Utility, utility_tables, utility_weights
@@ -34,6 +33,7 @@ from bnexplorer.model import (
     Table,
     TooLarge,
 )
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.answer import refused
 
 Knowledge = Mapping[int, frozenset[int]]

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.inference.core.factor import Scope, Source
 from bnexplorer.inference.core.findings import Findings
 from bnexplorer.inference.decisions.diagram import Utility
@@ -18,6 +17,7 @@ from bnexplorer.inference.decisions.expectation import (
 )
 from bnexplorer.inference.decisions.policy import Policy
 from bnexplorer.model import ImpossibleEvidence, Network, Table, WeightedSum
+from bnexplorer.model.ancestry import ancestral_set
 
 
 @dataclass(frozen=True, eq=False)

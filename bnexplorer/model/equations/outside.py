@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bnexplorer.model.ancestry import ancestral_order
 from bnexplorer.model.display import format_chance, format_number, plural
 from bnexplorer.model.domain import number_text
 from bnexplorer.model.equations.points import shuffled_levels
 from bnexplorer.model.equations.prior import (
-    ancestry,
     equation_samples,
     family_of,
     flattened,
@@ -117,7 +117,7 @@ def _priors(network: Network) -> dict[str, _Prior]:
     states: dict[int, NDArray[np.intp]] = {}
     log_ratios: dict[int, Table] = {}
     found, half = {}, _SAMPLES // 2
-    for v in ancestry(network, equations[:_MOST_EQUATIONS]):
+    for v in ancestral_order(network, equations[:_MOST_EQUATIONS]):
         node, family, parents = network.nodes[v], family_of(network, v), network.parents[v]
         too_large = node.local.discretised and network.table_size(v) > MAX_ENTRIES
         if too_large or not all(u in states for u in parents):
@@ -127,7 +127,9 @@ def _priors(network: Network) -> dict[str, _Prior]:
         if isinstance(node.local, Equation):
             _, outside, undefined = node.local.tabulation(*family)
             chosen = row_index(given, [network.sizes[u] for u in parents], np.zeros(_SAMPLES, int))
-            ratio = sum((log_ratios[u] for u in ancestry(network, parents)), np.zeros(_SAMPLES))
+            ratio = sum(
+                (log_ratios[u] for u in ancestral_order(network, parents)), np.zeros(_SAMPLES)
+            )
             weights = np.exp(-np.logaddexp(0, ratio))
             parts = outside[chosen], undefined[chosen], rows @ family.child.quantity.midpoints()
             found[node.name] = _Prior(*(float(np.average(x, weights=weights)) for x in parts))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from bnexplorer.model.ancestry import ancestral_order
 from bnexplorer.model.domain import Numbers
 from bnexplorer.model.equations.binding import bind, state_key, value_key
 from bnexplorer.model.equations.evaluation import Source, draws, evaluate
@@ -23,15 +24,6 @@ SAMPLES = 4096
 """Of each of three sorts: from the prior, with rare causes made common, and far into the tails."""
 _REACH = 18.0
 """In log odds: to tails of about 1e-8."""
-
-
-def ancestry(network: Network, variables: Iterable[int]) -> list[int]:
-    """These variables and their ancestors, parents first."""
-    wanted = set(variables)
-    for v in reversed(network.topological_order):
-        if v in wanted:
-            wanted.update(network.parents[v])
-    return [v for v in network.topological_order if v in wanted]
 
 
 def family_of(network: Network, v: int) -> Family:
@@ -57,7 +49,7 @@ def equation_samples(network: Network, wanted: Iterable[int]) -> dict[int, Table
     values: dict[int, Array] = {}
     states: dict[int, NDArray[np.intp]] = {}
     found = {}
-    for v in ancestry(network, equations):
+    for v in ancestral_order(network, equations):
         checkpoint()
         node, family, parents = network.nodes[v], family_of(network, v), network.parents[v]
         quantity, random = family.child.quantity, random_for(node)

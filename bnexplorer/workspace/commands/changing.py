@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Concatenate, ParamSpec
 
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.model import BNExplorerError, Case, InvalidNetwork, Network, Node
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.model.display import plural
 from bnexplorer.model.editing.families import parts_of
 from bnexplorer.model.evidence import describe_finding

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from bnexplorer.analysis import SeeingAndDoing, seeing_and_doing
 from bnexplorer.graphs.causal import BackDoorPath
-from bnexplorer.graphs.relevance import ancestral_set
 from bnexplorer.gui.canvas.display import Emphasis
 from bnexplorer.gui.features.analysis.outcome import Outcome, OutcomePage
 from bnexplorer.gui.shell.shell import Shell
@@ -14,6 +13,7 @@ from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.ranking import Bar, Column, Ranking, chance_cell, points_cell
 from bnexplorer.gui.widgets.wrapping import WrappingColumn, fit_rows
 from bnexplorer.model import Network, Table
+from bnexplorer.model.ancestry import ancestral_set
 from bnexplorer.workers.live_query import Question
 from bnexplorer.workspace.commands import exploring
 

@@ -26,7 +26,6 @@ COMPARISON = Comparison(
     all_posteriors=False,
     difference=0.0,
     pruned=7,
-    messages_sent=1,
     messages_reused=2,
     recomputed=frozenset(),
     reused=frozenset(),
