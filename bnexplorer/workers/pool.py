@@ -5,10 +5,12 @@ import os
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from ctypes import c_longlong
-from multiprocessing.context import ForkServerContext, SpawnContext
-from tempfile import gettempdir
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 import psutil
 
@@ -20,34 +22,55 @@ IDLE_TIMEOUT = 120
 
 MOST_IDLE = 2
 
-_LONGEST_SOCKET_FOLDER = 70
+_starting = threading.Lock()
 
 
-def _start_method() -> ForkServerContext | SpawnContext:
-    """Processes forked from one server share its modules, so each starts at once and is small.
+@contextmanager
+def _worker_environment() -> Iterator[None]:
+    """The variables that a new process should inherit. Other programs that we open should not."""
+    # BLAS's own threads would fight the other workers for cores, and spoil their timings.
+    wanted = {"OPENBLAS_NUM_THREADS"}
+    try:
+        folder = Path.cwd()
+    except FileNotFoundError:  # It was deleted, and no process can start without one.
+        os.chdir(folder := Path(os.sep))
+    if folder not in [Path(entry).absolute() for entry in sys.path]:
+        wanted.add("PYTHONSAFEPATH")  # or a user's statistics.py would be imported for Python's
+    with _starting:
+        added = wanted - os.environ.keys()
+        os.environ.update(dict.fromkeys(added, "1"))
+        try:
+            yield
+        finally:
+            for name in added:
+                del os.environ[name]
 
-    Forking is unsafe on macOS and unknown on Windows, and the server's socket needs a short path.
-    """
-    if sys.platform != "linux" or len(os.fsencode(gettempdir())) > _LONGEST_SOCKET_FOLDER:
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["bnexplorer.workers.computations"])
-    return context
+
+@_worker_environment()
+def _start_serving(pipe: Connection, cancelled_job: c_longlong) -> BaseProcess:
+    """Processes forked from one server share its modules, so each starts at once and is small."""
+    arguments = pipe, cancelled_job
+    if sys.platform == "linux":  # Forking is unsafe on macOS, and unknown on Windows.
+        server = multiprocessing.get_context("forkserver")
+        server.set_forkserver_preload(["bnexplorer.workers.computations"])
+        # Its socket is in the temporary folder, whose path may be too long, or which was emptied.
+        with suppress(OSError, EOFError):
+            forked = server.Process(target=serve, args=arguments, daemon=True)
+            forked.start()
+            return forked
+    spawn = multiprocessing.get_context("spawn")
+    spawned = spawn.Process(target=serve, args=arguments, daemon=True)
+    spawned.start()
+    return spawned
 
 
 class WorkerProcess:
     """A child process that runs one job at a time, and the pipe to it."""
 
     def __init__(self, low_priority: bool) -> None:
-        # BLAS's own threads would fight the other workers for cores, and spoil their timings.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        context = _start_method()
-        self._cancelled_job = context.RawValue(c_longlong, 0)
-        self.pipe, far_end = context.Pipe()
-        self.process = context.Process(
-            target=serve, args=(far_end, self._cancelled_job), daemon=True
-        )
-        self.process.start()
+        self._cancelled_job = multiprocessing.RawValue(c_longlong, 0)
+        self.pipe, far_end = multiprocessing.Pipe()
+        self.process = _start_serving(far_end, self._cancelled_job)
         far_end.close()
         self._lower_priority(low_priority)
         self._serializer = Serializer()

@@ -129,13 +129,29 @@ def test_a_job_can_have_its_process_end_with_it(worker):
     assert not psutil.pid_exists(before) and finish(worker, jobs.count, 2) == [0, 1]
 
 
-def test_workers_start_though_the_temporary_folder_has_a_long_path(tmp_path, pytestconfig):
-    (folder := tmp_path / ("long" * 30)).mkdir()
+MISHAPS = {
+    "a long temporary path": "tempfile.tempdir = tempfile.mkdtemp('long' * 30, dir=os.getcwd())",
+    "temporary files cleared": "ask(); shutil.rmtree(multiprocessing.util.get_temp_dir())",
+    "a script among the user's files": "open('statistics.py', 'w').close()",
+    "the folder deleted": "os.rmdir(os.getcwd())",
+}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork server")
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_workers_start_whatever_has_become_of_the_folders(mishap, tmp_path, pytestconfig):
+    (folder := tmp_path / "work").mkdir()
     program = (
+        "import multiprocessing.util, shutil, statistics, tempfile\n"
         "from tests.workers.test_worker import *\n"
-        "print(finish(Worker(jobs.Loop(), ProcessPool()), abs, -3))"
+        "sys.path[0] = os.getcwd()\n"
+        f"os.chdir({str(folder)!r})\n"
+        "ask = lambda: finish(Worker(jobs.Loop(), ProcessPool()), statistics.median, [1, 3, 4])\n"
+        f"{MISHAPS[mishap]}\n"
+        "print(ask())"
     )
-    environment, root = os.environ | {"TMPDIR": str(folder)}, pytestconfig.rootpath
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONSAFEPATH"}
+    root = pytestconfig.rootpath
     printed = subprocess.check_output([sys.executable, "-c", program], env=environment, cwd=root)
     assert printed.strip() == b"[3]"
 
