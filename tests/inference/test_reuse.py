@@ -85,3 +85,16 @@ def test_the_engine_cache_tells_apart_dynamic_networks_of_different_lengths():
     for slices in (3, 5):
         inference = cached_inference(replace(network, slices=slices, cases=()), Evidence())
         assert len(inference.posteriors()) == 2 * slices
+
+
+def test_answers_stay_right_and_stay_put_as_the_evidence_crosses_into_logarithms_and_back():
+    rare = [[1e-60, 1], [2e-60, 1]]
+    signs = [Node(f"sign{i}", ["yes", "no"], ["cause"], rare) for i in range(8)]
+    inference = Inference(Network([Node("cause", ["a", "b"], [], [0.5, 0.5]), *signs]))
+    counts, found = [*range(9), *range(7, -1, -1), 8, 0], []
+    for count in counts:
+        inference.set_evidence({sign.name: "yes" for sign in signs[:count]})
+        found.append((inference.posteriors("cause" if count % 2 else None), answers(inference)[0]))
+    for count, (posteriors, log10_evidence) in zip(counts, found, strict=True):
+        assert posteriors["cause"][0] == pytest.approx(1 / (1 + 2**count))
+        assert log10_evidence == pytest.approx(np.log10((1 + 2**count) / 2) - 60 * count)
