@@ -7,8 +7,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, replace
 from time import perf_counter, thread_time
 
-from bnexplorer.graphs.clique_tree import CliqueTree, compile_tree
-from bnexplorer.graphs.elimination import Heuristic
+from bnexplorer.graphs.clique_tree import compile_tree
 from bnexplorer.graphs.relevance import relevance
 from bnexplorer.inference.budget import default_budget
 from bnexplorer.inference.compile import compile_model, with_strategy_arcs
@@ -71,12 +70,11 @@ class Comparator:
         self,
         network: Network,
         memory_budget: int | None = None,
-        heuristic: Heuristic = Heuristic.WEIGHTED_MIN_FILL,
         ordering: Sequence[str] | None = None,
     ) -> None:
         self.network = network
         """The model. It may be replaced by one that differs only in its numbers."""
-        self._heuristic, self._ordering = heuristic, ordering
+        self._ordering = ordering
         self._budget = default_budget() if memory_budget is None else memory_budget
         self._engines: tuple[CliqueTreePropagation, CliqueTreePropagation] | None = None
         """One that stays cold, and one that has answered the earlier questions."""
@@ -91,7 +89,7 @@ class Comparator:
         self.network.check(evidence)
         network, evidence = compile_model(self.network, evidence)
         wanted = list(map(network.index, targets or self.network.variables))
-        ve = _Series("VE", lambda: VariableElimination(network, self._budget, self._heuristic))
+        ve = _Series("VE", lambda: VariableElimination(network, self._budget))
         try:
             blank, before = self._engines_for(network)
         except TooLarge as error:
@@ -142,12 +140,12 @@ class Comparator:
     def _compile(self, network: Network) -> CliqueTreePropagation:
         # The model's own tree serves any intervention, but a finding can give a policy new parents.
         model = with_strategy_arcs(self.network)
-        tree = self._tree_of(model)
+        tree = compile_tree(model, ordering=self._ordering)
         is_models_tree, seconds = tree.covers(network), []
         for _ in range(FEWEST_TRUSTED_RUNS):
             checkpoint("Compiling the clique tree")
             began = perf_counter()
-            tree = self._tree_of(model if is_models_tree else network)
+            tree = compile_tree(model if is_models_tree else network, ordering=self._ordering)
             engine = CliqueTreePropagation(network, self._budget, tree)
             engine.initialise()
             seconds.append(perf_counter() - began)
@@ -156,9 +154,6 @@ class Comparator:
         self._compilation, self._is_models_tree = Timing(tuple(seconds)), is_models_tree
         self._trees_compiled += 1
         return engine
-
-    def _tree_of(self, network: Network) -> CliqueTree:
-        return compile_tree(network, self._heuristic, self._ordering)
 
     def _store(
         self, after: TimedEngine | None, targets: Sequence[int]

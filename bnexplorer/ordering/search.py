@@ -63,8 +63,6 @@ class Iteration:
     seconds: float
     """The search time so far."""
     size: OrderingSize
-    outcome: int
-    """The class that it falls in: its width, or the bin of its operation count."""
     improved: bool
     compute_seconds: float
     """The time that the best ordering so far is predicted to take, over all the queries."""
@@ -92,9 +90,7 @@ class StoppingRule:
         self._arrivals.record(outcome, seconds)
         compute = self._seconds_for(self._best.operations)
         decision = decide_whether_to_stop(self._arrivals, compute, self._class_seconds)
-        return Iteration(
-            self._arrivals.iterations, seconds, size, outcome, improved, compute, decision
-        )
+        return Iteration(self._arrivals.iterations, seconds, size, improved, compute, decision)
 
     def _score(self, size: OrderingSize) -> tuple[int, OrderingSize]:
         return getattr(size, self._settings.measure), size
