@@ -21,6 +21,8 @@ MOST_CELLS = 500_000_000
 _TOTALS = {"total", "totals", "grand total", "sum", "count", "end", "eof"}
 _RULE = re.compile(r"[`~]{3,}\w*|[-=_]{4,}|\x1a")
 """A Markdown fence, a ruled line, or the mark with which DOS ends a file."""
+_UNDERLINE = re.compile(r" *\|?( *:?-+:? *\|)+( *:?-+:?)? *")
+"""The row under the header of a Markdown table."""
 _DECIMAL = re.compile(r"\d([.,])\d")
 _VALUES_SAMPLED = 200
 _END = "\ufdd0"  # Unicode keeps this out of all text.
@@ -31,6 +33,8 @@ def parse_table(text: str, network: Network | None = None, *, typed: bool = True
     text = text.removeprefix("\ufeff")
     separator, header, above = find_header(text, network)
     body, first = text[header.end :], header.number + 1
+    if "--" in (underline := body.partition("\n")[0]) and _UNDERLINE.fullmatch(underline):
+        body, first = body[len(underline) + 1 :], first + 1
     titles = header.cells[: header.filled[-1] + 1]
     columns = _split(body, separator, len(header.cells))
     if columns is None or ('"' in body and any('"' in v for c in columns for v in c.values)):

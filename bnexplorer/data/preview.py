@@ -91,7 +91,7 @@ def preview(data: Dataset, network: Network) -> DataPreview:
         problem = str(error)
     columns = [_column(data, at, reading) for at, reading in enumerate(matching.readings)]
     lines = data.lines[:_FIRST_ROWS].tolist()
-    total = matching.cases.total
+    total = matching.cases.take(np.flatnonzero(data.filled)).total
     return DataPreview(len(data), total, columns, lines, data.notes, problem, data.worksheets)
 
 

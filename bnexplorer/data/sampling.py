@@ -9,6 +9,7 @@ from bnexplorer.data.dataset import Dataset, TextColumn, compact
 from bnexplorer.data.writing import LongTable
 from bnexplorer.inference.compile import WIDE_GATE, compile_model
 from bnexplorer.model import BNExplorerError, Evidence, Finding, Kind, Network, Node, Table
+from bnexplorer.model.data_source import check_seed
 from bnexplorer.model.progress import checkpoint
 from bnexplorer.model.rows import draw_states, row_index
 
@@ -71,6 +72,7 @@ def sample_table(
         raise BNExplorerError(
             f"Draw from 1 to {MOST_SAMPLES:,} cases, with a share of missing cells from 0 to 1."
         )
+    check_seed(seed)
     drawn = [(v, node) for v, node in enumerate(network.nodes) if node.kind is not Kind.UTILITY]
     if not drawn:
         raise BNExplorerError("The network has no variable to draw.")

@@ -14,7 +14,7 @@ from bnexplorer.learning.metrics import Predictions
 from bnexplorer.learning.parameters import TableLearner, cases_of
 from bnexplorer.learning.structure import StructureLearner
 from bnexplorer.model import CPT, BNExplorerError, Evidence, Network, Node, Table
-from bnexplorer.model.data_source import DataSource, StructureSettings, TableSettings
+from bnexplorer.model.data_source import DataSource, StructureSettings, TableSettings, check_seed
 from bnexplorer.model.display import plural
 from bnexplorer.model.names import find_variable
 from bnexplorer.model.progress import checkpoint
@@ -166,6 +166,7 @@ def _folds(cases: CodedCases, target: str, folds: int, seed: int) -> Iterator[Ta
     """How many of each row's cases are held out in each fold. Outcomes are spread evenly."""
     if not 2 <= folds <= min(MOST_FOLDS, cases.total):
         raise BNExplorerError(f"There can be from 2 to {MOST_FOLDS} folds, and no more than cases.")
+    check_seed(seed)
     rng, counts = np.random.default_rng(seed), cases.counts
     if counts is not None and (counts == counts.round()).all():
         left = counts.astype(np.int64)

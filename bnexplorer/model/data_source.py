@@ -42,6 +42,11 @@ class ColumnMatch(Value, frozen=True):
     """For a numeric column that makes a new variable, the edges between its intervals."""
 
 
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise BNExplorerError("The seed cannot be below 0.")
+
+
 class TableSettings(Value, frozen=True, kw_only=True):
     """How to learn the tables."""
 
@@ -58,6 +63,7 @@ class TableSettings(Value, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if not (0 <= self.pseudocount < math.inf and 0 <= self.weight < math.inf):
             raise BNExplorerError("The prior and the weight must be numbers of 0 or more.")
+        check_seed(self.seed)
 
     @property
     def pseudocount(self) -> float:
@@ -89,10 +95,9 @@ class StructureSettings(Value, frozen=True, kw_only=True):
             raise BNExplorerError("Naive Bayes and TAN need a target: the variable to predict.")
         if not 0 < self.equivalent_sample_size < math.inf:
             raise BNExplorerError("The equivalent sample size must be above 0.")
-        if min(self.max_parents or 0, self.effort, self.seed) < 0:
-            raise BNExplorerError(
-                "The limit on parents, the effort and the seed cannot be below 0."
-            )
+        if min(self.max_parents or 0, self.effort) < 0:
+            raise BNExplorerError("The limit on parents and the effort cannot be below 0.")
+        check_seed(self.seed)
 
     @property
     def is_constrained(self) -> bool:

@@ -37,6 +37,10 @@ UNTIDY = {
     "a title": "sep=,\nSmoker\nClinic; March, 2026\n\n" + CLEAN,
     "the node's title": CLEAN.replace("dose_mg", "Daily dose"),
     "a Markdown fence": f"Here they are:\n\n```csv\n{CLEAN}```\nHope this helps!\n",
+    "a Markdown table": "".join(
+        f"| {line.replace(',', ' | ')} |\n"
+        for line in CLEAN.replace("Ada", "---,:--,--:,:-:\nAda").splitlines()
+    ),
     "ruled lines": CLEAN.replace("Ada", "--------\nAda") + "========\n",
     "the end mark of DOS": CLEAN + "\x1a",
     "floats": CLEAN.replace(",1,", ",1.0,"),

@@ -268,7 +268,8 @@ class Builder:
             self.omissions.append(f"which rows of {name!r} cannot occur")
             if (rows & reachable_rows(network, _names(family))).any():
                 self.repairs.append(
-                    f"{name!r} is {worth} in rows marked impossible that can occur."
+                    f"Some rows of {network.node(name).label!r} are marked impossible, but can "
+                    f"occur. They are given a utility of {worth}."
                 )
 
     def _fits(self, case: Case, network: Network) -> bool:

@@ -67,11 +67,11 @@ def ask_for_file(
 
 
 def ask_where_to_save(
-    shell: Shell, title: str, kinds: Mapping[str, str], ending: str = ""
+    shell: Shell, title: str, kinds: Mapping[str, str], ending: str = "", after: Path | None = None
 ) -> Path | None:
-    """Ask for a file of one of the `kinds`, which map a name to an extension such as ".png"."""
-    stem = shell.workspace.title.removesuffix(".gz")
-    stem = Path(stem).stem if shell.workspace.path else stem
+    """As `ask_for_file`, suggesting the name of the open work, or of the file `after`."""
+    stem = (after.name if after else shell.workspace.title).removesuffix(".gz")
+    stem = Path(stem).stem if after or shell.workspace.path else stem
     path = ask_for_file(shell.window, title, kinds, stem + ending, str(_last_folder(shell)))
     if path:
         remember_folder(shell, path)

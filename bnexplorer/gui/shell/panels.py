@@ -127,6 +127,7 @@ class Panels:
         self._sizes_before.clear()
         self._last_fit.clear()
         available = self.available()
+        self._window.hide_pages(but=self.pages.get(self.mode))
         for dock in self.docks.values():
             if dock not in available:
                 dock.hide()  # Qt keeps a placeholder, which would bring back a visible dock.

@@ -95,11 +95,19 @@ class MainWindow(QMainWindow):
         self._splitter.addWidget(page)
         page.hide()
 
+    def hide_pages(self, but: Page[Any] | None) -> None:
+        """Free their width at once: with the next mode's panels, it would widen the window."""
+        for page in self._pages:
+            if page is not but:
+                page.hide()
+        self._splitter.refresh()
+
     def show_page(self, page: Page[Any] | None, share: float) -> None:
         """Show a page beside the graph or in its place; or, for None, the graph alone."""
         alone = share >= 1
-        for each in self._pages:
-            each.setVisible(each is page)
+        self.hide_pages(but=page)
+        if page:
+            page.show()
         self._graph_column.setVisible(not alone)
         host = page.grid if page and alone else self._stack
         if host.indexOf(self.banner) < 0:

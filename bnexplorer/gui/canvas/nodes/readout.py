@@ -46,9 +46,11 @@ class NodeReadout:
         return set(np.flatnonzero(self.finding.vector(self.node) == 0).tolist())
 
     def best(self) -> list[int]:
-        """The options of a decision that have the highest expected utility."""
-        utilities = self.answer.utilities
+        """A decision's options of the highest expected utility, unless it waits for news."""
+        utilities, chances = self.answer.utilities, self.answer.distribution
         if utilities is None or self.node.kind is not Kind.DECISION:
+            return []
+        if chances is not None and np.count_nonzero(chances) > 1:
             return []
         top = utilities.max(initial=-math.inf, where=np.isfinite(utilities))
         return np.flatnonzero(np.isclose(utilities, top, rtol=1e-12, atol=0)).tolist()

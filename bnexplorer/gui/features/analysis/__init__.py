@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import menu_text
+from bnexplorer.model import Kind
+from bnexplorer.workspace.state import State
 
 if TYPE_CHECKING:
     from bnexplorer.gui.features.analysis.panel import AnalysisPanel
@@ -50,6 +52,13 @@ TABS = {
 """By the id of each tab's action."""
 
 
+def _is_about_utility(state: State) -> bool:
+    """Whether there is a decision to make, and no target whose states could be learned about."""
+    network = state.network
+    has_target = any(network.node(target).has_states for target in state.targets)
+    return bool(network.of_kind(Kind.DECISION)) and not has_target
+
+
 def install(shell: Shell) -> None:
     def build() -> "AnalysisPanel":
         from bnexplorer.gui.features.analysis.panel import AnalysisPanel
@@ -59,7 +68,10 @@ def install(shell: Shell) -> None:
     def ask(tab: str, variable: str = "") -> None:
         if variable:
             shell.ask_about(variable, centre=False)
-        dock.reveal().turn_to(tab)
+        if tab == "value_of_information" and _is_about_utility(shell.state):
+            shell.docks["decisions"].reveal().show_information()
+        else:
+            dock.reveal().turn_to(tab)
 
     def fill_node_menu(menu: QMenu, variable: str) -> None:
         network, target = shell.state.network, shell.state.target

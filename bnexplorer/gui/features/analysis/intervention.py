@@ -100,9 +100,7 @@ class InterventionPage(OutcomePage[SeeingAndDoing]):
             def bars(state: int) -> list[Bar]:
                 return [Bar(0, table[state], colour)] if table[state] >= 0 else []
 
-            return Column(
-                title, lambda s: chance_cell(table[s]), None, "Doing, do(x)   99.9 %", bars
-            )
+            return Column(title, lambda s: chance_cell(table[s]), None, "Doing, do(x)", bars)
 
         def gap(state: int) -> Cell:
             difference = doing[state] - seeing[state]

@@ -11,7 +11,7 @@ from bnexplorer.gui.shell.shell import Shell
 from bnexplorer.gui.widgets.basic import label, row
 from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.ranking import Bar, Column
-from bnexplorer.model import Kind, Network
+from bnexplorer.model import Equation, Kind, Network
 from bnexplorer.model.display import format_chance, format_probability
 from bnexplorer.reports.sheets import sensitivities
 from bnexplorer.workers.analyses import sensitivity_without_zeros
@@ -55,7 +55,7 @@ class SensitivityPage(OutcomePage[Sensitivity]):
         theme, network, now = self.shell.theme, self.shell.state.network, result.probability
         self.states.setCurrentIndex(self.outcome.node.state_index(result.state))
         if not result.entries:
-            self.grid.show_nothing("No single entry, other than a 0 or 1, can change this.")
+            self.grid.show_nothing(_why_no_entry(network))
             return
         ends = [now, *(end for entry in result.entries for end in (entry.at_low, entry.at_high))]
         least, span = min(ends), (max(ends) - min(ends)) or 1
@@ -66,6 +66,8 @@ class SensitivityPage(OutcomePage[Sensitivity]):
             return [Bar(axis, (end - least) / span, colour) for end, colour in sides]
 
         held = " The strategy is held as it is." if network.of_kind(Kind.DECISION) else ""
+        if self.shell.state.template:
+            held += " Each slice's entry moves alone here, though an edit moves it in every slice."
         self.summary.setText(
             f"Now {format_chance(now)}. Where it goes if one entry is raised (blue) or lowered "
             f"(orange) by {self.spread.value():g} {self.unit.currentText()}. "
@@ -90,6 +92,13 @@ class SensitivityPage(OutcomePage[Sensitivity]):
         if self.query.result:
             self.locate(entry.variable)
             edit_entry(self.shell, entry.variable, entry.row, entry.column)
+
+
+def _why_no_entry(network: Network) -> str:
+    text = "No single entry of a CPT or a gate, other than a 0 or 1, can change this."
+    if any(isinstance(node.local, Equation) for node in network.nodes):
+        text += " The numbers in equations are not analysed."
+    return text
 
 
 def _name(network: Network, entry: Entry) -> Cell:

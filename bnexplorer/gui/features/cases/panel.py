@@ -15,6 +15,7 @@ from bnexplorer.gui.widgets.grid import Cell
 from bnexplorer.gui.widgets.query_page import WIDTH
 from bnexplorer.gui.widgets.ranking import Column, Ranking
 from bnexplorer.model import Case, Network
+from bnexplorer.model.display import plural
 from bnexplorer.model.value import remember_last
 from bnexplorer.workspace.commands import cases, exploring
 from bnexplorer.workspace.state import Change
@@ -90,17 +91,14 @@ class CasesPanel(QWidget):
 
         def findings(at: int) -> Cell:
             case = state.cases[at]
-            listed = "; ".join(case.evidence.describe(state.network)[: naming.FINDINGS_LISTED])
             tip = naming.contents(state.network, case)
-            return Cell(
-                f"{len(case.evidence)}: {listed}" if listed else "none", theme.muted, tip=tip
-            )
+            return Cell(plural(len(case.evidence), "finding"), theme.muted, tip=tip)
 
         more = Cell("…", bold=True, tip="Rename, duplicate, update or delete")
         columns: list[Column[int]] = [
             Column("Compare", tick, width="☑"),
             Column("Case", name),
-            Column("Findings", findings),
+            Column("Findings", findings, width="1,000 findings"),
             Column("", lambda _: more, width="…"),
         ]
         words, shown = self.search.text().casefold().split(), list(range(len(state.cases)))

@@ -122,7 +122,8 @@ def _answer(shell: Shell, source: Path | Sequence[Case]) -> None:
         return
     targets = shell.state.targets
     which = plural(len(targets), "target") if targets else "every variable"
-    path = ask_where_to_save(shell, f"Save the Posteriors of {which}", FILE_KINDS, "-posteriors")
+    title, file = f"Save the Posteriors of {which}", source if isinstance(source, Path) else None
+    path = ask_where_to_save(shell, title, FILE_KINDS, "-posteriors", after=file)
     if path is None:
         return
 

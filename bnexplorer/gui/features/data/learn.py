@@ -62,8 +62,10 @@ class LearnTab(QWidget):
             self.form.refresh(session.preview, session.source)
         problem = session.preview.problem if session.preview else ""
         say(self.problem, [problem, "Put that right under Columns."] * bool(problem))
-        self.start.setEnabled(bool(session.usable) and not self.busy)
         self.stop.setVisible(self.busy)
+        if self.busy and self.start.hasFocus():
+            self.setFocus()  # Or Qt would pass it on to the switch of modes.
+        self.start.setEnabled(bool(session.usable) and not self.busy)
         self.form.setEnabled(not self.busy)
         result = (
             self._result

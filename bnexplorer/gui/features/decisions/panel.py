@@ -101,6 +101,9 @@ class DecisionsPanel(QueryPage[DecisionAnswers]):
         super().set_in_view(in_view)
         self._draw_arcs()
 
+    def show_information(self) -> None:
+        self.tabs.setCurrentWidget(self.information)
+
     def refresh(self) -> None:
         super().refresh()
         result = self.query.result
@@ -131,7 +134,7 @@ class DecisionsPanel(QueryPage[DecisionAnswers]):
                 self.decisions.setCurrentIndex(place)
                 self._show_choice(choice)
         self._show_risk(result)
-        self._show_information(result)
+        self._show_values(result)
 
     def _show_choice(self, choice: SolvedDecision) -> None:
         network, theme = self.shell.state.network, self.shell.theme
@@ -161,7 +164,7 @@ class DecisionsPanel(QueryPage[DecisionAnswers]):
         bars = 1, lengths, self.shell.theme.accent
         show_sheet(self.risk.grid, decisions.risk_sheet(profile), bars=bars)
 
-    def _show_information(self, result: DecisionAnswers) -> None:
+    def _show_values(self, result: DecisionAnswers) -> None:
         network = self.shell.state.network
         if result.values is None or isinstance(result.values, str):
             self.information.show_nothing(result.values)

@@ -110,6 +110,6 @@ class FindingBox(QLineEdit):
 
     def _enter(self, line: str) -> None:
         if suggestion := self._suggested.get(line):
-            self.clear()
+            self.setText("")  # Unlike `clear`, this leaves no typing to undo.
             self._suggest()
             self._shell.do(exploring.enter_finding, *suggestion)

@@ -25,7 +25,7 @@ from bnexplorer.model.editing import DefinitionKind
 from bnexplorer.workspace.commands import annotations, structure
 from bnexplorer.workspace.state import Change
 
-HINT = "Drag from a node's dot to draw an arc."
+HINT = "Arcs: drag a node's dot."
 _ROOM = QSizeF(130, 100)
 """For a new node, which may soon have a long name or a histogram."""
 _NEW_NODES = {

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from bnexplorer.gui.canvas.painter import Detail
 from bnexplorer.gui.shell.writing import SAVING_PICTURE
-from bnexplorer.model import Evidence, Network, Node
+from bnexplorer.model import Equation, Evidence, Intervals, Network, Node
 from bnexplorer.model.display import format_chance, format_log10
 from bnexplorer.workspace.commands import exploring
 from bnexplorer.workspace.documents import read_sample
@@ -195,3 +196,19 @@ def test_a_small_entry_is_not_cut_short(user, entry):
     tornado = turn_to(user, "sensitivity").grid
     assert tornado.columnWidth(1) >= tornado.fontMetrics().horizontalAdvance(f"{entry:.3g}") + 12
     assert tornado.texts()[0][1] == f"{entry:.3g}" and not user.shell.docks["inspector"].in_view
+
+
+def test_seeing_and_doing_leaves_room_for_the_states_at_its_narrowest(user):
+    page = turn_to(user, "seeing_and_doing")
+    user.window.resizeDocks([user.shell.docks["analysis"]], [1], Qt.Orientation.Horizontal)
+    user.settle()
+    assert page.grid.columnWidth(0) >= page.grid.width_for("abnormal")
+
+
+def test_sensitivity_says_that_it_passes_over_equations(user):
+    halves = Intervals((0, 2, 4))
+    user.open(
+        Network([Node("X", ["low", "high"], [], local=Equation("Uniform(0, 4)"), domain=halves)])
+    )
+    user.click_title("X")
+    assert "equations are not analysed" in turn_to(user, "sensitivity").grid.placeholder

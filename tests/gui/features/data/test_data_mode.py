@@ -304,3 +304,20 @@ def test_the_graphs_targets_are_offered_while_there_are_several(user, tmp_path):
     for target, offered in ("X-ray", True), ("Smoker", False):
         user.shell.ask_about(target)
         assert (page.validate.panel.target.itemText(0) == "The graph's targets") == offered
+
+
+def test_leaving_a_wide_page_for_a_wide_panel_does_not_widen_the_window(user, tmp_path):
+    user.window.resize(1152, 648)
+    user.choose("why")
+    page = open_sample(user, tmp_path)
+    user.choose("validate")
+    user.click(page.validate.panel.start)
+    for mode in (Mode.EXPLORE, Mode.DATA, Mode.EDIT, Mode.DATA, Mode.DIAGNOSE):
+        user.shell.set_mode(mode)
+        user.settle()
+        assert user.window.width() == 1152, mode
+
+
+def test_an_empty_row_is_not_counted_as_a_case(user, tmp_path):
+    (tmp_path / "cases.csv").write_text("Smoker;Dyspnoea\nyes;yes\n;\nno;no\n")
+    assert open_data(user, tmp_path / "cases.csv").session.preview.cases == 2

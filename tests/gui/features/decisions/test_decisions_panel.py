@@ -1,6 +1,8 @@
 """The Decisions panel on the oil wildcatter."""
 
+from bnexplorer.gui.canvas.nodes.readout import NodeReadout
 from bnexplorer.model import Network
+from bnexplorer.workspace.commands import exploring
 from bnexplorer.workspace.documents import read_sample
 from tests.inference.decisions.diagrams import decision, utility
 
@@ -49,3 +51,25 @@ def test_an_unfinished_diagram_says_what_it_lacks(user):
     user.open(Network([utility("Prize", [], [7])]))
     assert panel.total.text() == "Expected utility 7"
     assert panel.risk.grid.texts() == [["7", "100 %", "100 %"]]
+
+
+def test_the_menus_value_of_information_is_in_utility_until_a_target_is_chosen(user):
+    user.open(read_sample("oil"))
+    user.shell.do(exploring.clear_targets)
+    panel = user.panel("decisions")
+    user.choose("value_of_information")
+    assert panel.information.isVisible()
+    panel.tabs.setCurrentIndex(0)
+    user.click_title("Oil")
+    user.choose("value_of_information")
+    assert user.shell.docks["analysis"].in_view
+
+
+def test_no_option_is_ticked_while_the_choice_waits_for_news(user):
+    def ticked(name):
+        return NodeReadout.of(user.state.network.node(name), user.shell.display).best()
+
+    user.open(read_sample("oil"))
+    assert ticked("Test") == [0] and ticked("Drill") == []
+    user.click_state("Seismic result", "diffuse")
+    assert ticked("Drill") == [1]

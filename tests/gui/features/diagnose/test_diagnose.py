@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 import bnexplorer
 from bnexplorer.gui.features.diagnose.page import DiagnosePage
-from bnexplorer.gui.features.diagnose.typing_box import suggestions
+from bnexplorer.gui.features.diagnose.typing_box import FindingBox, suggestions
 from bnexplorer.gui.shell.modes import Mode
 from bnexplorer.model import (
     DiagnosticRole,
@@ -159,3 +159,17 @@ def test_roles_are_guessed_from_the_arcs_and_hold_in_every_slice():
     state = set_roles(read_sample("umbrella"), {"Rain[2]": Assignment(FAULT)}).state
     assert state.network.node("Rain[5]").annotation.role is FAULT
     assert as_saved(state).network.node("Rain").annotation.role is FAULT
+
+
+def test_undo_in_the_box_takes_back_typing_or_else_the_finding(user):
+    box = diagnose(user).findChild(FindingBox)
+    user.click(box)
+    user.type("ray abn")
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
+    assert user.state.evidence.observed == {"X-ray": "abnormal"}
+    user.press("Ctrl+Z")
+    assert not user.state.evidence and not box.text()
+    user.press("Ctrl+Shift+Z")
+    user.type("qq")
+    user.press("Ctrl+Z")
+    assert user.state.evidence and not box.text()
