@@ -102,3 +102,7 @@ def tree_of(network: Network, ordering: Ordering) -> CliqueTree:
         ]
     home = [clique_of[min(family, key=rank)] for family in families(network)]
     return CliqueTree(ordering, network.sizes, tuple(cliques), tuple(edges), tuple(home))
+
+
+def clique_name(clique: int) -> str:
+    return f"C{clique + 1}"

@@ -83,7 +83,7 @@ class Layout(Generic[Key]):
         """At which it just fits."""
         keys = self.positions
         sizes = [self.sizes.get(k) or node_size(network.node(str(k)), self.room) for k in keys]
-        return Space(space).zoom(np.array(list(self.positions.values())), np.array(sizes))
+        return Space(space).zoom(list(self.positions.values()), sizes)
 
     def rearranges(self, old: "Layout[Key]") -> bool:
         """Whether this is a new arrangement, and not a few nodes moved."""

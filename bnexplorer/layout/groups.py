@@ -40,7 +40,7 @@ def by_groups(
             for (name, held), (width, height) in zip(members, rooms.tolist(), strict=True):
                 if name:
                     centres += place(held, depth + 1, space._replace(size=(width, height)))
-                size = extent(centres[held], sizes[held])
+                size = np.array(extent(centres[held], sizes[held]))
                 levels = max(len(paths[box]) for box in held) - depth
                 title = np.array([0, FRAME_TITLE * levels])
                 corner = (centres[held] - sizes[held] / 2).min(axis=0)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from bnexplorer.layout import placement
 from bnexplorer.layout.footprint import Size
 from bnexplorer.layout.placement import GAP, Arc
+from bnexplorer.layout.spacing import extent
 from bnexplorer.model import Position
 
 Route = tuple[Position, ...]
@@ -28,12 +29,12 @@ def in_ranks(sizes: Sequence[Size], arcs: Sequence[Arc], space: Size) -> list[Po
 
     lengths: dict[Arc, int] = {}
     centres = drawn()
-    if placement.extent(centres, sizes)[0] < 0.6 * space[0]:
+    if extent(centres, sizes)[0] < 0.6 * space[0]:
         return drawn(gap=2 * GAP)  # Width is going spare, so leave room for the marriages.
     if placement.aspect(centres, sizes) > 1.3 * wanted:
         lengths = placement.staggered(centres, arcs)
         centres = drawn() if lengths else centres
-    width, height = placement.extent(centres, sizes)
+    width, height = extent(centres, sizes)
     spare = (min(width / wanted, 2 * height) - height) / max(*placement.ranks_of(centres), 1)
     return (
         drawn(rank_gap=_RANK_GAP + min(spare, _RANK_GAP))

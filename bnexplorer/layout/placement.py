@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnexplorer.layout.footprint import Size
+from bnexplorer.layout.spacing import extent
 from bnexplorer.model import Position
 from bnexplorer.model.progress import checkpoint
 
@@ -215,12 +216,6 @@ def _wrapped(centres: Sequence[Position], sizes: Sequence[Size]) -> list[Positio
         column = max(y - box_height / 2 + 1e-6, 0) // length
         placed.append((x + column * width, y - column * length))
     return placed
-
-
-def extent(centres: Sequence[Position], sizes: Sequence[Size]) -> Size:
-    middle, half = np.array(centres), np.array(sizes) / 2
-    width, height = (middle + half).max(axis=0) - (middle - half).min(axis=0)
-    return float(width), float(height)
 
 
 def grouped(pairs: Iterable[Arc]) -> dict[int, list[int]]:

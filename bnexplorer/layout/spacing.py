@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bnexplorer.layout.footprint import Size
 from bnexplorer.layout.routing import Points
@@ -28,13 +28,15 @@ class Space(NamedTuple):
     size: Size
     gaps: Size = (22, 24)
 
-    def zoom(self, centres: Points, sizes: Points) -> float:
+    def zoom(self, centres: ArrayLike, sizes: ArrayLike) -> float:
         """At which the boxes just fit."""
-        return float((self.size / extent(centres, sizes)).min())
+        return float(np.divide(self.size, extent(centres, sizes)).min())
 
 
-def extent(centres: Points, sizes: Points) -> Points:
-    return np.asarray((centres + sizes / 2).max(axis=0) - (centres - sizes / 2).min(axis=0))
+def extent(centres: ArrayLike, sizes: ArrayLike) -> Size:
+    middle, half = np.asarray(centres), np.asarray(sizes) / 2
+    width, height = (middle + half).max(axis=0) - (middle - half).min(axis=0)
+    return float(width), float(height)
 
 
 def is_picture(centres: Points) -> bool:

@@ -25,7 +25,7 @@ _WIDTHS = [bytes([28] * 32 + [*map(int, w.split())]).ljust(256, b"\x1c") for w i
 _BREAKS = re.compile(
     r"(?<=[\s_/-])(?=[^\s_/-])"  # after a space or a joining mark
     r"|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"  # within CamelCase
-    r"|(?<=[A-Za-z]{4})(?=[0-9])"  # before a number
+    r"|(?<=[A-Za-z]{4})(?=[0-9]+\b)"  # before a number that ends a word
     r"|(?<=[\u3040-\u9fff])(?=[\u3040-\u9fff])"  # between ideographs
 )
 _LONGEST_UNBROKEN = 10
@@ -35,6 +35,13 @@ class Wrapping(NamedTuple):
     lines: tuple[str, ...]
     width: float
     """Of the widest line, in ems."""
+
+
+def printable(text: str) -> str:
+    """The text without control characters, which XML cannot hold."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\u00a0\u202f" else " " for c in text)
 
 
 def ems(text: str, bold: bool = False) -> float:

@@ -59,7 +59,7 @@ def layout_tree(
     if space is None or len(number) > MOST_ON_A_GRID:
         return hanging
     fitted = Space(space, (20, 21))
-    if fitted.zoom(np.array(centres), np.array(sizes)) >= _READABLE_ZOOM:
+    if fitted.zoom(centres, sizes) >= _READABLE_ZOOM:
         return hanging
     boxes = [packed_clique(*pair).size for pair in labels]
     edges = [(parent, child) for child, parent in renumbered.items() if parent is not None]

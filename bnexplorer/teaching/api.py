@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.model import Kind, Network, TooLarge
 from bnexplorer.model.display import format_bytes, plural
 from bnexplorer.model.lesson import ExerciseKind, WalkKind
@@ -12,7 +13,7 @@ from bnexplorer.teaching.elimination import EliminationWalk
 from bnexplorer.teaching.exercises import ExerciseWalk
 from bnexplorer.teaching.frames import Caption, NetworkPicture, TreePicture
 from bnexplorer.teaching.independence import SeparationWalk
-from bnexplorer.teaching.notation import clique_name, counted
+from bnexplorer.teaching.notation import counted
 from bnexplorer.teaching.propagation import PropagationWalk
 from bnexplorer.teaching.pruning import PruningWalk
 from bnexplorer.teaching.walk import Notice, Walk, WalkContext, WalkQuery

@@ -7,6 +7,7 @@ from functools import partial
 from html import escape
 from itertools import chain, combinations
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.graphs.moral import marriages, moral_graph
 from bnexplorer.model.display import format_count, plural
 from bnexplorer.teaching.formulas import Series, series
@@ -14,7 +15,6 @@ from bnexplorer.teaching.frames import Caption, Frame, NetworkPicture, Picture, 
 from bnexplorer.teaching.graphs import fill_in_by_step
 from bnexplorer.teaching.notation import (
     Term,
-    clique_name,
     counted,
     listed,
     subscript,

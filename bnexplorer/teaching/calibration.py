@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from html import escape
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.inference.core.factor import marginal, sum_product
 from bnexplorer.inference.core.steps import Step
 from bnexplorer.model.display import plural
@@ -13,7 +14,6 @@ from bnexplorer.teaching.messages import MessageWalk
 from bnexplorer.teaching.notation import (
     Term,
     arguments,
-    clique_name,
     listed,
     product_of,
     running_costs,

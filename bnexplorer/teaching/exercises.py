@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.inference.core.steps import count_operations
 from bnexplorer.inference.ctp import Port
 from bnexplorer.inference.ve import Elimination
@@ -25,7 +26,6 @@ from bnexplorer.teaching.frames import (
 from bnexplorer.teaching.independence import TRAILS, VERDICT, SeparationWalk
 from bnexplorer.teaching.notation import (
     Term,
-    clique_name,
     counted,
     listed,
     port_name,

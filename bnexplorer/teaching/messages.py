@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.inference.core.factor import Factor, Source
 from bnexplorer.inference.core.steps import Step
 from bnexplorer.inference.ctp import CliqueTreePropagation, Message, Port
@@ -12,7 +13,6 @@ from bnexplorer.model.display import plural
 from bnexplorer.teaching.frames import Caption, Frame, NetworkPicture, TreePicture, Variables
 from bnexplorer.teaching.notation import (
     Term,
-    clique_name,
     cost_so_far,
     listed,
     operations,

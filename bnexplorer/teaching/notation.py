@@ -5,6 +5,7 @@ from html import escape
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.inference.core.factor import Factor, Source
 from bnexplorer.inference.core.findings import Findings
 from bnexplorer.inference.core.steps import OperationCount, Step, count_operations
@@ -70,10 +71,6 @@ def cost_so_far(spent: OperationCount, total: OperationCount) -> str:
 
 def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
-
-
-def clique_name(clique: int) -> str:
-    return f"C{clique + 1}"
 
 
 def port_name(port: tuple[int, int]) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from html import escape
 from itertools import islice
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.inference.compile import compile_model
 from bnexplorer.inference.ctp import Port
 from bnexplorer.model import Evidence, ImpossibleEvidence
@@ -14,7 +15,7 @@ from bnexplorer.model.progress import checkpoint
 from bnexplorer.teaching.formulas import series
 from bnexplorer.teaching.frames import Caption, PortState, TreePicture
 from bnexplorer.teaching.messages import MessageWalk
-from bnexplorer.teaching.notation import Term, clique_name, listed, operations, running_costs
+from bnexplorer.teaching.notation import Term, listed, operations, running_costs
 from bnexplorer.teaching.walk import EarlierQuery, Moment, WalkContext
 
 _MOST_ABSORPTIONS = 6

@@ -8,6 +8,8 @@ from bnexplorer.layout.text import LEADING, ems, fitted, wrapped
     [
         ("History of viral hepatitis", 7, ("History of", "viral hepatitis")),
         ("AreaMesoALS", 4, ("Area", "Meso", "ALS")),
+        ("Sensor12", 3, ("Sensor", "12")),
+        ("DIFFN_ULND5_BLOCK", 7, ("DIFFN_", "ULND5_", "BLOCK")),
         ("upper_pain", 4, ("upper_", "pain")),
         ("hyperbilirubinemia", 4, ("hyperbilirubinemia",)),
         ("肺炎の疑い", 3, ("肺炎の", "疑い")),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from bnexplorer.graphs.clique_tree import CliqueTree
+from bnexplorer.graphs.clique_tree import CliqueTree, clique_name
 from bnexplorer.gui.canvas.display import Display, Role
 from bnexplorer.gui.canvas.edges import Numbers, Shape, Stroke, arrowhead
 from bnexplorer.gui.canvas.on_demand import OnDemand
@@ -251,10 +251,6 @@ def paint_message(
 def _whole_tree(display: Display) -> object:
     """The parts of a display that show on the edges too."""
     return display.recomputed, display.reused, display.selection, display.emphasis
-
-
-def clique_name(clique: int) -> str:
-    return f"C{clique + 1}"
 
 
 def cells_text(count: int) -> str:

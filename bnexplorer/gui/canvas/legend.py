@@ -67,21 +67,20 @@ _CHANGED = LegendEntry("Changed most", lambda painter, at: paint_change_mark(pai
 _LEFT_OUT = LegendEntry("More neighbours", lambda painter, at: paint_count(painter, _end(at), "+2"))
 
 
-def entries(views: Collection[View], display: Display, *, among: Scene) -> list[LegendEntry]:
-    """The marks that a scene uses."""
-    names = among.all_variables()
+def entries(view: View, scene: Scene) -> list[LegendEntry]:
+    """The marks that a figure uses."""
+    names, display = scene.all_variables(), scene.display
     roles = set(map(display.role, names & display.roles.keys()))
     if display.targets & names:
         roles.add(Role.TARGET)
     found = [
         LegendEntry(label, partial(_badge, r)) for r, label in ROLE_LABELS.items() if r in roles
     ]
-    if View.CLIQUES in views:
+    if view is View.CLIQUES:
         return (
-            found + _separators([among]) + _messages(bool(display.recomputed), bool(display.reused))
+            found + _separators([scene]) + _messages(bool(display.recomputed), bool(display.reused))
         )
-    found += [_CHANGED] * bool(display.most_changed)
-    return found + _node_marks(among, display) + _line_marks(among.strokes(), views, display)
+    return found + _node_marks(scene, display) + _line_marks(scene.strokes(), [view], display)
 
 
 def entries_on_screen(
@@ -149,7 +148,7 @@ def _special_nodes(network: Network) -> tuple[dict[Kind, tuple[str, ...]], list[
 def flow(items: Sequence[LegendEntry], width: float) -> list[QRectF]:
     """A place for each entry, in lines no wider than `width`."""
     places, x, y = [], 0.0, 0.0
-    # They close ranks, if that saves a second line.
+    # The gaps narrow, if that saves a second line.
     spare = (width - sum(entry.width for entry in items)) // max(len(items) - 1, 1)
     gap = spare if _GAPS[0] <= spare < _GAPS[1] else _GAPS[1]
     for entry in items:

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.gui.canvas.clique_scene import (
     CliqueScene,
     cells_text,
-    clique_name,
     paint_message,
     separator_fill,
 )

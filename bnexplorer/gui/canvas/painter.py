@@ -13,7 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 from bnexplorer.gui.canvas.display import Role
 from bnexplorer.gui.theme import Theme, mix
 from bnexplorer.layout.footprint import FULL_ZOOM
-from bnexplorer.layout.text import LEADING, fitted
+from bnexplorer.layout.text import LEADING, fitted, printable
 
 RADIUS = 8
 SOLID: tuple[float, ...] = ()
@@ -217,7 +217,7 @@ class Painter:
         for row, line in enumerate(lines):
             shift = (row - (len(lines) - 1) / 2) * LEADING * size
             self._line(
-                rect.translated(0, shift), _printable(line), colour, max(size, 1), bold, align
+                rect.translated(0, shift), printable(line), colour, max(size, 1), bold, align
             )
 
     def _line(
@@ -283,18 +283,12 @@ def _text_width(text: str, size: int, bold: bool, family: str) -> float:
 
 @lru_cache(maxsize=16384)
 def _elided(text: str, size: int, bold: bool, room: int, family: str) -> str:
-    text = _printable(text)
+    text = printable(text)
     if _text_width(text, size, bold, family) <= room + 1:
         return text
     # Names in one network tend to share their start, so the end is kept too.
     metrics = QFontMetricsF(_font(size, bold, family))
     return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 0.85 * room)
-
-
-def _printable(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 @lru_cache(maxsize=512)

@@ -239,6 +239,8 @@ class Scene(Diagram):
 
     def _strength(self, painter: Painter) -> float:
         """How much of their colour links keep. The same all over, or panning would leave seams."""
+        if self.routes_links and not painter.controls:
+            return 1  # In a figure, nobody can point at a node to pick out its links.
         calm = _CALM_COVER / 2 if self.routes_links else _CALM_COVER  # They bunch in the gaps.
         cover = max(self._density / painter.zoom, calm)
         palest = _PALEST_CLOSE_BY if painter.detail is Detail.FULL or self.routes_links else _PALEST

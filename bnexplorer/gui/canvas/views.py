@@ -165,9 +165,16 @@ class GraphViews(Panes):
                 names |= dict.fromkeys(scene.names[b] for b in scene.within(pane.visible_area()))
         return list(names)
 
-    def figure(self, view: View | None = None) -> Figure:
-        """What a view shows, by default the one last used."""
+    def shows_part(self, view: View) -> bool:
+        """Whether a view is of a focus or a close-up."""
+        own = self._own_layout(view)
+        return self.focused or bool(own and own.rest)
+
+    def figure(self, view: View | None = None, *, whole: bool = False) -> Figure:
+        """What a view shows, by default the one last used; or its `whole` graph as usual."""
         figure = replace(self._figure, view=view or self.view)
+        if whole:
+            return figure
         if self._focus is None:
             layout, tree_layout = self._own_layouts(figure.view)
             return replace(
@@ -184,7 +191,7 @@ class GraphViews(Panes):
         shown = view in self.views and self._focus is None
         return self._pane_layouts.get(self.kind, PaneLayouts()) if shown else PaneLayouts()
 
-    def _own_layout(self, view: View) -> object:
+    def _own_layout(self, view: View) -> Layout[str] | Layout[int] | None:
         layouts = self._own_layouts(view)
         return layouts.tree if view is View.CLIQUES else layouts.network
 

@@ -13,6 +13,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from bnexplorer.formats.files import write_atomically
+from bnexplorer.layout.text import printable
 from bnexplorer.model import BNExplorerError
 from bnexplorer.model.progress import checkpoint
 
@@ -187,7 +188,7 @@ def _write_svg(drawing: Drawing, buffer: QBuffer) -> None:
     generator.setResolution(DPI)
     generator.setSize(drawing.size)
     generator.setViewBox(QRectF(0, 0, drawing.size.width(), drawing.size.height()))
-    generator.setTitle("".join(filter(str.isprintable, drawing.title)))
+    generator.setTitle(printable(drawing.title))
     with QPainter(generator) as painter:
         drawing.paint(painter)
 

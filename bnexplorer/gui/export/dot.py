@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from html import escape
 
+from bnexplorer.graphs.clique_tree import clique_name
 from bnexplorer.graphs.moral import marriages, moral_graph
 from bnexplorer.gui.canvas import Figure, View
 from bnexplorer.gui.canvas.display import Role
 from bnexplorer.gui.canvas.legend import ROLE_LABELS
 from bnexplorer.gui.canvas.painter import tone
-from bnexplorer.gui.export.text import printable
 from bnexplorer.gui.theme import THEMES, Theme
+from bnexplorer.layout.text import printable
 from bnexplorer.model import Answer, Kind, Node, Position
 from bnexplorer.model.display import format_chances, format_number
 from bnexplorer.reports.style import Style
@@ -132,11 +133,11 @@ def _cliques(figure: Figure, theme: Theme) -> Iterator[str]:
     for clique, place in layout.positions.items():
         paint = {"style": "filled,rounded", "fillcolor": look.fill, "color": look.outline}
         members = listed(tree.cliques[clique])
-        yield _statement(f"C{clique + 1}", label=members, pos=_position(place), **paint)
+        yield _statement(clique_name(clique), label=members, pos=_position(place), **paint)
     for child, parent in tree.edges:
         if child in layout.positions and parent in layout.positions:
             separator = listed(tree.separator(child, parent))
-            yield _statement(f"C{parent + 1} -- C{child + 1}", label=separator)
+            yield _statement(f"{clique_name(parent)} -- {clique_name(child)}", label=separator)
 
 
 def _statement(subject: str, **attributes: str) -> str:

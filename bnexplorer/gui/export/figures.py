@@ -4,21 +4,18 @@ import math
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QTransform
 
 from bnexplorer.gui.canvas import Figure, View
 from bnexplorer.gui.canvas import legend as key
 from bnexplorer.gui.canvas.painter import Painter
-from bnexplorer.gui.export.devices import (
-    DPI,
-    Drawing,
-)
+from bnexplorer.gui.export.devices import DPI, Drawing
+from bnexplorer.gui.export.footer import TEXT, Footer, LabelKey
 from bnexplorer.gui.export.headless import ensure_application
-from bnexplorer.gui.export.label_key import LabelKey
 from bnexplorer.gui.export.subject import FigureRequest
-from bnexplorer.gui.export.text import Paragraph
 from bnexplorer.gui.theme import THEMES
+from bnexplorer.layout.arrangement import USUAL_SPACE
 from bnexplorer.layout.cliques import CHIP_TEXT
 from bnexplorer.layout.footprint import NAME_TEXT, STATE_TEXT
 from bnexplorer.model.display import plural
@@ -26,7 +23,6 @@ from bnexplorer.reports.style import Style, Width
 
 MM = DPI / 25.4
 POINT = DPI / 72
-_LEGEND_TEXT = 12
 _LEAST_TEXT_WIDTH = 340
 _NATURAL_PAGE = 1100
 """On a wider figure the legend and caption grow, to stay legible when it is shrunk to a page."""
@@ -71,7 +67,8 @@ def finish(
     `reserved` is the height of a key, which the graph must leave free.
     """
     if (paper := paper or PAPERS.get(style.width)) is None:
-        return subject.finish(style.probabilities)
+        # The window's arrangement was spaced for the full names.
+        return subject.finish(style.probabilities, USUAL_SPACE if style.short_labels else None)
     footer = paper.text_zoom * (key.LINE + 12) * (style.legend or bool(style.caption))
     footer += min(reserved, paper.most_height / 2)
     width, height = paper.width - 2 * paper.margin, paper.most_height - 2 * paper.margin - footer
@@ -91,28 +88,23 @@ def compose(
     scene, theme = figure.scene(), THEMES[style.colours]
     assert scene is not None
     bounds = scene.bounds(exact=True)
-    names = frozenset().union(*map(scene.variables, range(len(scene.rects))))
-    entries = key.entries([figure.view], figure.display, among=scene) if style.legend else []
-    words = caption_of(figure, style, names)
+    entries = key.entries(figure.view, scene) if style.legend else []
+    words = caption_of(figure, style, scene.all_variables())
     footed = bool(entries or words or meanings)
     paper = paper or PAPERS.get(style.width) or _natural(bounds.width(), footed)
 
     room = paper.width - 2 * paper.margin
-    # The legend and the caption shrink with the graph's labels, as far as they stay legible.
+    # The footer shrinks with the graph's labels, and further if it would crowd out the graph.
     graph_zoom = min(room / bounds.width(), paper.most_height / bounds.height())
-    least = min(paper.least_points * POINT / _LEGEND_TEXT * 1.2, paper.text_zoom)
-    if paper.least_points:
-        paper = paper._replace(text_zoom=min(max(graph_zoom, least), paper.text_zoom))
-    measure = room / paper.text_zoom
-    caption = Paragraph(words, measure, _LEGEND_TEXT)
-    labels = LabelKey(meanings, measure, _LEGEND_TEXT)
-    labels_top = key.height(entries, measure) + 4 * bool(entries and meanings)
-    caption_top = labels_top + labels.height + 4 * bool((entries or meanings) and words)
-    footer = paper.text_zoom * (12 + caption_top + caption.height) if footed else 0
-    headroom = max(paper.most_height - 2 * paper.margin - footer, paper.most_height / 2)
+    least = paper.least_points * POINT / TEXT
+    text_zoom = min(max(graph_zoom, 1.2 * least), paper.text_zoom) if least else paper.text_zoom
+    footer = Footer(entries, meanings, words, room, text_zoom)
+    while footer.height > paper.most_height / 2 - 2 * paper.margin and footer.zoom > least:
+        footer = Footer(entries, meanings, words, room, max(0.95 * footer.zoom, least))
+    headroom = max(paper.most_height - 2 * paper.margin - footer.height, paper.most_height / 3)
     zoom = min(paper.most_zoom, room / bounds.width(), headroom / bounds.height())
     bottom = paper.margin + zoom * bounds.height()
-    size = QSize(paper.width, math.ceil(bottom + footer + paper.margin))
+    size = QSize(paper.width, math.ceil(bottom + footer.height + paper.margin))
     placing = QTransform().translate(paper.width / 2, paper.margin).scale(zoom, zoom)
     placing.translate(-bounds.center().x(), -bounds.top())
 
@@ -125,15 +117,8 @@ def compose(
         qt.setTransform(placing, combine=True)
         scene.paint(painter, bounds)
         qt.restore()
-        qt.translate(paper.margin, bottom + 12 * paper.text_zoom)
-        qt.scale(paper.text_zoom, paper.text_zoom)
-        # Under a centred graph, a legend or a caption of one line is centred too.
-        lines = key.flow(entries, measure)
-        used = max([caption.width, labels.width, *(place.right() for place in lines)])
-        qt.translate((measure - used) / 2, 0)
-        key.paint(painter, entries, measure)
-        labels.paint(qt, labels_top, theme.text)
-        caption.paint(qt, QPointF(0, caption_top), theme.text)
+        qt.translate(paper.margin, bottom)
+        footer.paint(painter)
 
     smallest = STATE_TEXT if style.probabilities else NAME_TEXT
     smallest = CHIP_TEXT if figure.view is View.CLIQUES else smallest
@@ -151,7 +136,7 @@ def key_height(meanings: Mapping[str, str], style: Style) -> float:
     if (paper := PAPERS.get(style.width)) is None:
         return 0
     measure = (paper.width - 2 * paper.margin) / paper.text_zoom
-    return paper.text_zoom * LabelKey(meanings, measure, _LEGEND_TEXT).height
+    return paper.text_zoom * LabelKey(meanings, measure).height
 
 
 def _natural(graph_width: float, footed: bool) -> Paper:

@@ -28,7 +28,7 @@ from bnexplorer.model import BNExplorerError
 from bnexplorer.reports.style import Colours, Style, Width
 from bnexplorer.workers.worker import Activity
 
-_WHOLE, _VISIBLE = "Whole graph", "What is visible"
+_SHOWN, _WHOLE, _VISIBLE = "The part in this tab", "Whole graph", "What is visible"
 _SELECTION, _RELEVANT = "Selection", "Relevant to the targets"
 _WIDTHS = {
     "Natural": Width.NATURAL,
@@ -65,8 +65,10 @@ def stored_style(settings: QSettings) -> Style:
     return Style(**choices, font=font if font and font in font_choices() else "")
 
 
-def whole_subject(shell: Shell, view: View | None = None) -> FigureRequest:
-    return FigureRequest(shell.canvas.figure(view), shell.state.ordering, shell.state.positions)
+def request_for(shell: Shell, view: View, *, whole: bool) -> FigureRequest:
+    """Of the `whole` graph, or else of what the view's tab shows."""
+    figure = shell.canvas.figure(view, whole=whole)
+    return FigureRequest(figure, shell.state.ordering, shell.state.positions)
 
 
 class _PreviewArea(QWidget):
@@ -163,7 +165,8 @@ class PictureDialog(QDialog):
         return Style(**choices, font=font)
 
     def subject(self) -> FigureRequest:
-        subject, part = whole_subject(self._shell, self._view()), self.part.currentText()
+        part = self.part.currentText()
+        subject = request_for(self._shell, self._view(), whole=part not in (_SHOWN, _VISIBLE))
         if part == _RELEVANT:
             return subject.relevant_part()
         if part == _SELECTION:
@@ -187,11 +190,13 @@ class PictureDialog(QDialog):
         elif figure.layout and (scene := self._shell.canvas.panes[figure.view].scene):
             places = {n: figure.layout.positions[n] for box in boxes for n in scene.variables(box)}
             figure = replace(figure, layout=replace(figure.layout, positions=places))
+            subject = replace(subject, moved=places)
         return replace(subject, figure=figure)
 
     def _offer_parts(self) -> None:
         shell, chosen = self._shell, self.part.currentText()
         available = {
+            _SHOWN: shell.canvas.shows_part(self._view()),
             _WHOLE: True,
             _VISIBLE: self._visible_boxes(),
             _SELECTION: shell.workspace.selection,

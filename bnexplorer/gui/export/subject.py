@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from bnexplorer.graphs.clique_tree import compile_tree
+from bnexplorer.graphs.clique_tree import CliqueTree, compile_tree
 from bnexplorer.gui.canvas import Display, Figure, NodeStyle, View
 from bnexplorer.gui.export.devices import ExportError
 from bnexplorer.inference.api import Inference
@@ -47,8 +47,11 @@ class FigureRequest:
             raise ExportError("The relevant part depends on a target, and none is given.")
         return replace(self, only=relevance.kept)
 
-    def finish(self, probabilities: bool = True, space: Size = USUAL_SPACE) -> Figure:
-        """The figure with every name and number, laid out for a space, with no selection."""
+    def finish(self, probabilities: bool = True, space: Size | None = None) -> Figure:
+        """The figure with every name and number, and without the window's passing marks.
+
+        It is laid out for a `space`. With none, it keeps the window's arrangement if it has one.
+        """
         figure = replace(self.figure, style=NodeStyle.BARS)
         network, display = figure.network, figure.display
         if not network.nodes:
@@ -60,10 +63,9 @@ class FigureRequest:
             tree = figure.tree or compile_tree(with_strategy_arcs(network), ordering=self.ordering)
             figure = replace(figure, tree=tree)
         if figure.view is View.CLIQUES and figure.tree:
-            return replace(figure, tree_layout=self._tree_layout(figure, space))
-        return replace(
-            figure, layout=self._layout(UNABRIDGED if probabilities else NAMES_ONLY, space)
-        )
+            return replace(figure, tree_layout=replace(self._tree_layout(figure, space), rest=None))
+        layout = self._layout(UNABRIDGED if probabilities else NAMES_ONLY, space)
+        return replace(figure, layout=replace(layout, rest=None))
 
     def _answered(self, wanted: list[str]) -> Display:
         """The display with these posteriors. Raises if the evidence is impossible."""
@@ -80,8 +82,8 @@ class FigureRequest:
                 posteriors[name] = posterior
         return replace(display, posteriors=posteriors)
 
-    def _layout(self, room: Room, space: Size) -> Layout[str]:
-        network, layout = self.figure.network, self.figure.layout
+    def _layout(self, room: Room, page: Size | None) -> Layout[str]:
+        network, layout, space = self.figure.network, self.figure.layout, page or USUAL_SPACE
         if self.only is not None:
             return layout_network(network, space, automatic=True, only=self.only, room=room)
         if self.moved:
@@ -89,13 +91,14 @@ class FigureRequest:
                 network, layout or layout_network(network).moved(self.moved), room, space
             )
         # A large graph's layout is slow to make, and would be much the same for any space.
-        large = len(network.nodes) > MOST_ON_A_GRID and room.rows
-        if layout and (large or len(layout.positions) < len(network.nodes)):
+        keep = room.rows if len(network.nodes) > MOST_ON_A_GRID else page is None
+        if layout and (keep or len(layout.positions) < len(network.nodes)):
             return refitted(network, layout, room, space)
         return layout_network(network, space, room=room)
 
-    def _tree_layout(self, figure: Figure, space: Size) -> Layout[int]:
+    def _tree_layout(self, figure: Figure, page: Size | None) -> Layout[int]:
         network, tree, shown = figure.network, figure.tree, figure.tree_layout
+        space = page or USUAL_SPACE
         assert tree is not None
         if self.only is not None:
             variables = set(map(network.index, self.only))
@@ -107,13 +110,14 @@ class FigureRequest:
                 if held[c] and not any(held[c] < held[n] for n in neighbours)
             }
             return layout_tree(network, tree, space, only=wanted, room=UNABRIDGED)
-        if shown and shown.dragged and (shown.packed or self._holds_all(figure, shown)):
+        if shown and (shown.dragged or (shown.packed and not page)) and _is_complete(tree, shown):
             return shown
         only = shown.positions if shown and shown.positions else None
         return layout_tree(network, tree, space, only=only, room=UNABRIDGED)
 
-    @staticmethod
-    def _holds_all(figure: Figure, shown: Layout[int]) -> bool:
-        """Whether no clique on the screen has had to leave out a variable."""
-        cliques = figure.tree.cliques if figure.tree else ()
-        return all(len(cliques[clique]) <= shown.room.chips for clique in shown.positions)
+
+def _is_complete(tree: CliqueTree, layout: Layout[int]) -> bool:
+    """Whether each clique shows all its variables. A packed one is sized for its parent too."""
+    if layout.packed:
+        return len(layout.positions) == len(layout.parents)
+    return all(len(tree.cliques[clique]) <= layout.room.chips for clique in layout.positions)

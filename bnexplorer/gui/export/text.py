@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
 
 from bnexplorer.gui.canvas.painter import font
+from bnexplorer.layout.text import printable
 
 _LEADING = 1.38
 
@@ -47,11 +48,6 @@ class Paragraph:
             lines.append((piece.decode("utf-16-le").rstrip(), line.naturalTextWidth()))
         layout.endLayout()
         return lines
-
-
-def printable(text: str) -> str:
-    """The text without control characters, which XML cannot hold."""
-    return "".join(c if c.isprintable() or c in "\u00a0\u202f" else " " for c in text)
 
 
 def _typewriter(size: int) -> QFont:

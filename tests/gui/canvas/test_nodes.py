@@ -37,7 +37,7 @@ def words(scene, zoom=1):
 
 
 def key(scene, view=View.DAG):
-    return {entry.label for entry in legend.entries([view], scene.display, among=scene)}
+    return {entry.label for entry in legend.entries(view, scene)}
 
 
 def drawn_as(scene, stroke):

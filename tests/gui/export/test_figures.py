@@ -13,6 +13,7 @@ from bnexplorer.gui.canvas import GraphViews, View
 from bnexplorer.gui.export import ExportError, FigureRequest, save_picture, save_widget
 from bnexplorer.gui.export.devices import encode, encode_pdf, rasterise
 from bnexplorer.gui.export.figures import compose
+from bnexplorer.gui.theme import LIGHT
 from bnexplorer.layout.arrangement import layout_network
 from bnexplorer.layout.footprint import node_size
 from bnexplorer.model import ImpossibleEvidence, Network, Node, UnknownName
@@ -20,7 +21,7 @@ from bnexplorer.reports.style import Colours, Part, Style, Width
 from bnexplorer.workspace.documents import read_sample
 from bnexplorer.workspace.state import State
 from tests.gui.export.question import NETWORK, ODD, RAIN_GIVEN_WET, WET, svg_texts
-from tests.layout.networks import tangle
+from tests.layout.networks import binary, tangle
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -55,6 +56,11 @@ def test_a_large_figure_keeps_the_windows_arrangement_and_makes_room_for_every_s
     scene = figure.scene()
     assert len(scene.card(0).rows) == 12
     assert all(scene.within(rect) == [box] for box, rect in enumerate(scene.rects))
+
+
+def test_the_arcs_of_a_tangle_keep_their_colour_in_a_figure(tmp_path):
+    save_figure(tangle(70), tmp_path / "a.svg")
+    assert f'stroke="{LIGHT.edge}"' in (tmp_path / "a.svg").read_text("utf-8")
 
 
 def test_svg_is_vectors_with_names_and_numbers_as_text(tmp_path):
@@ -136,6 +142,13 @@ def test_small_text_is_warned_of_and_names_alone_are_larger(tmp_path):
         for name in network.variables
     )
     assert "4 pixels high" in save_figure(NETWORK, tmp_path / "a.png", dpi=35)
+
+
+def test_a_long_key_to_short_labels_does_not_outgrow_a_slide(tmp_path):
+    network = binary({f"Presence of antibodies of kind {v}": [] for v in range(70)})
+    options = {"probabilities": False, "short_labels": True, "caption": True}
+    save_figure(network, tmp_path / "a.png", width="slide", dpi=96, **options)
+    assert QImage(tmp_path / "a.png").height() <= 720
 
 
 def test_a_huge_bitmap_shrinks_only_as_far_as_it_stays_legible(tmp_path, monkeypatch):

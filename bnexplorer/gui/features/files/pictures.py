@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from bnexplorer.gui.export import KINDS, ExportError, save_picture
-from bnexplorer.gui.export.picture_dialog import PictureDialog, stored_style, whole_subject
+from bnexplorer.gui.export.picture_dialog import PictureDialog, request_for, stored_style
 from bnexplorer.gui.export.saving import encode_for_clipboard
 from bnexplorer.gui.export.subject import FigureRequest
 from bnexplorer.gui.export.widgets import grab_widget
@@ -24,7 +24,9 @@ WRITING_REPORT = Activity("report", "Writing the report")
 
 def install(shell: Shell) -> None:
     def copy_graph() -> None:
-        _copy(shell, whole_subject(shell), stored_style(shell.settings))
+        view = shell.canvas.view
+        request = request_for(shell, view, whole=not shell.canvas.shows_part(view))
+        _copy(shell, request, stored_style(shell.settings))
 
     def export(name: str) -> None:
         if _is_finished(shell):
@@ -53,7 +55,7 @@ def install(shell: Shell) -> None:
         "Ctrl+R",
         tip,
     )
-    tip = "The whole graph, in the style of the last picture"
+    tip = "The graph in this tab, in the style of the last picture"
     copy = add(
         "copy_picture",
         "Edit/clipboard",

@@ -33,6 +33,7 @@ class WalkBar(QWidget):
         self._playback, self._progress = playback, progress
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        self.tabs.setStyleSheet("QTabBar::tab { padding: 7px 8px; }")  # To fit beside a panel.
         self.tabs.setAccessibleName("Walks")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for number, (title, tip) in enumerate(_TABS.values()):
@@ -48,13 +49,17 @@ class WalkBar(QWidget):
         ):
             more.addActions([actions[action] for action in group])
             more.addSeparator()
-        present = flat_button(
-            "Present", "Presentation mode (F11)", actions["presentation_mode"].toggle
-        )
-        buttons = _menu_button("Lessons", lessons), present, _menu_button("More", more)
+        presenting = actions["presentation_mode"]
+        self.present = flat_button("Present", "Presentation mode (F11)", presenting.toggle)
+        presenting.toggled.connect(self._show_presenting)
+        self._show_presenting(presenting.isChecked())
+        buttons = _menu_button("Lessons", lessons), self.present, _menu_button("More", more)
         self.setLayout(layout := row(self.tabs, None, *buttons, spacing=2))
         layout.setContentsMargins(4, 0, 8, 0)
         shell.watch(self._refresh, playback.switched, playback.changed, progress.changed)
+
+    def _show_presenting(self, on: bool) -> None:
+        self.present.setText("Leave" if on else "Present")
 
     def _open(self, tab: int) -> None:
         if kind := list(_TABS)[tab]:

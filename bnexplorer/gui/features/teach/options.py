@@ -31,7 +31,7 @@ class WalkOptions(QWidget):
         self._labels = QStringListModel(self)
         self.target = self._chooser("Target", partial(shell.ask_about, centre=False))
         self.subject = self._chooser("Y", playback.set_subject)
-        self.ordering = QLineEdit(placeholderText="Type it, as C, D, I, or click the names in turn")
+        self.ordering = QLineEdit(placeholderText="Click the names in turn, or type a list of them")
         self.ordering.setAccessibleName("Elimination ordering")
         self.ordering.setToolTip("Names, or their first letters. A heuristic orders the rest.")
         self.ordering.returnPressed.connect(self._set_ordering)

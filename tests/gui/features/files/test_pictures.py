@@ -9,13 +9,16 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bnexplorer
 from bnexplorer.gui.export import save_widget
+from bnexplorer.gui.export.figures import finish
 from bnexplorer.gui.shell.writing import COPYING, SAVING_PICTURE, SAVING_TABLE
 from bnexplorer.gui.theme import DARK, LIGHT
 from bnexplorer.reports.outline import Section
+from bnexplorer.reports.style import Style, Width
 from bnexplorer.workspace.commands.exploring import toggle_observation
 from bnexplorer.workspace.commands.tables import set_rows
 from tests.gui.export.question import svg_texts
 from tests.gui.user import choose_from_context_menu, pick_file
+from tests.layout.networks import tangle
 
 
 def press_save(user, path, prepare=lambda dialog: None):
@@ -60,6 +63,50 @@ def test_a_part_is_saved(user, tmp_path, part):
     user.choose("save_picture")
     variables = set(user.state.network.variables)
     assert set(svg_texts(tmp_path / "a.svg")) & variables == expected != variables
+
+
+def chosen_figures(user, *choices):
+    """The part that the dialog offers first, and the figure for each part and width."""
+    found = []
+
+    def reply(dialog):
+        found.append(dialog.part.currentText())
+        for part, width in choices:
+            dialog.part.setCurrentText(part)
+            found.append(finish(dialog.subject(), Style(width)))
+        dialog.reject()
+
+    user.answer_dialogs(reply)
+    user.choose("save_picture")
+    return found
+
+
+def test_a_picture_keeps_the_windows_arrangement_unless_it_is_for_a_page(user):
+    user.open(tangle(30))
+    _, natural, visible, column = chosen_figures(
+        user,
+        ("Whole graph", Width.NATURAL),
+        ("What is visible", Width.COLUMN),
+        ("Whole graph", Width.COLUMN),
+    )
+    shown = user.shell.canvas.figure().layout.positions
+    assert natural.layout.positions == visible.layout.positions == shown != column.layout.positions
+
+
+@pytest.mark.parametrize("tab", ["dag", "clique_tree"])
+def test_a_close_up_is_saved_as_shown_or_whole_or_in_part(user, tab):
+    user.open(tangle(140))
+    user.shell.ask_about(user.state.network.variables[70])
+    user.choose("close_up" if tab == "dag" else tab)
+    canvas = user.shell.canvas
+    user.wait_until(lambda: canvas.shows_part(canvas.view))
+    pane = canvas.panes[canvas.view]
+    pane.look_at(pane.scene.rects[len(pane.scene.rects) // 2].center(), 4)
+    parts = "The part in this tab", "Whole graph", "What is visible"
+    first, *figures = chosen_figures(user, *((part, Width.NATURAL) for part in parts))
+    shown, whole, visible = (figure.scene().all_variables() for figure in figures)
+    assert first == parts[0] and shown == pane.scene.all_variables()
+    assert visible < shown < whole == set(user.state.network.variables)
 
 
 def test_the_dialog_saves_tikz_in_a_font_with_short_labels(user, tmp_path):

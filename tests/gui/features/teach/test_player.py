@@ -198,6 +198,15 @@ def test_presenting_and_walking_give_the_window_back_as_it_was(lecturer):
     assert looks() == before
 
 
+def test_the_button_that_starts_a_presentation_offers_to_leave_it(lecturer):
+    lecturer.press("F7")
+    button = lecturer.teaching.walk_bar.present
+    for text, presenting in ("Leave", True), ("Present", False):
+        lecturer.click(button)
+        assert button.text() == text
+        assert lecturer.user.shell.actions["presentation_mode"].isChecked() == presenting
+
+
 def test_the_tables_of_the_panels_grow_with_the_type_and_shrink_again(lecturer):
     grid = lecturer.user.panel("inspector").findChild(CptGrid)
 

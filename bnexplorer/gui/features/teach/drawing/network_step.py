@@ -66,7 +66,7 @@ class NetworkStep(StepScene, VariableScene):
         return area
 
     def legend(self) -> list[LegendEntry]:
-        found = entries([View.MORAL], self.display, among=self)
+        found = entries(View.MORAL, self)
         if self.picture.dependent is not None:
             found += [
                 LegendEntry("Not d-separated", partial(_paint_shade, True)),

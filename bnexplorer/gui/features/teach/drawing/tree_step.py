@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainterPath
 
-from bnexplorer.graphs.clique_tree import CliqueTree
+from bnexplorer.graphs.clique_tree import CliqueTree, clique_name
 from bnexplorer.gui.canvas.display import Display, Role
 from bnexplorer.gui.canvas.edges import Numbers, Shape, Stroke, arrowhead
 from bnexplorer.gui.canvas.legend import LegendEntry
@@ -20,7 +20,7 @@ from bnexplorer.gui.theme import mix
 from bnexplorer.inference.ctp import Port
 from bnexplorer.model import Network
 from bnexplorer.teaching.frames import PortState, TreePicture
-from bnexplorer.teaching.notation import clique_name, counted, listed, port_name
+from bnexplorer.teaching.notation import counted, listed, port_name
 
 _DROP = 12
 """From a separator down to its clique."""
