@@ -83,6 +83,8 @@ class DataPreview:
 
 
 def preview(data: Dataset, network: Network) -> DataPreview:
+    if not (filled := data.filled).all():  # Learning leaves them out too.
+        data = data.take(np.flatnonzero(filled))
     matching = match_columns(data, network, new_variables=True)
     try:
         matching.cases.require_understood()
@@ -91,7 +93,7 @@ def preview(data: Dataset, network: Network) -> DataPreview:
         problem = str(error)
     columns = [_column(data, at, reading) for at, reading in enumerate(matching.readings)]
     lines = data.lines[:_FIRST_ROWS].tolist()
-    total = matching.cases.take(np.flatnonzero(data.filled)).total
+    total = matching.cases.total
     return DataPreview(len(data), total, columns, lines, data.notes, problem, data.worksheets)
 
 

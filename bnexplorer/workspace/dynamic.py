@@ -73,10 +73,11 @@ def with_slices(state: State, slices: int) -> State:
     saved = as_saved(state)
     if not saved.network.is_dynamic:
         raise InvalidNetwork("This network has no temporal nodes, and so no time slices.")
-    for evidence in (saved.evidence, *(case.evidence for case in saved.cases)):
+    in_cases = ((f"The case {case.name!r} has", case.evidence) for case in saved.cases)
+    for where, evidence in (("There is", saved.evidence), *in_cases):
         for name in evidence:
             if name not in saved.network and (split_slice(name)[1] or 0) >= slices:
-                raise InvalidNetwork(f"There is a finding on {name}, so its slice must stay.")
+                raise InvalidNetwork(f"{where} a finding on {name}, so its slice must stay.")
     return unrolled(replace(saved, network=replace(saved.network, slices=slices, cases=())))
 
 

@@ -78,8 +78,9 @@ class Panels:
         if mode is not self.mode:
             self._remember()
             self.mode = mode
-            self._arrange()
-            self.mode_changed.emit(mode)
+            with self._window.holding_size():
+                self._arrange()
+                self.mode_changed.emit(mode)
 
     def set_hidden(self, asker: object, hidden: bool) -> None:
         """Put the docks away, until everyone who asked for that has taken it back."""

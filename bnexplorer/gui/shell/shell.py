@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QPoint, QSettings, QSize
@@ -64,6 +65,8 @@ class Shell:
         """Asked before the work is closed or replaced. Any of them may refuse."""
         self.closing_guards: list[Callable[[], bool]] = []
         """Asked before those, when it is the window that closes."""
+        self.data_chosen: Event[[Path]] = Event()
+        """A file of cases is to be opened in Data mode."""
         self.interrupting: Event[[]] = Event()
         """Before a menu action or the guards, so that a half-typed field can hand in its text."""
         self.picture = Overrides()

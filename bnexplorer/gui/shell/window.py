@@ -1,11 +1,20 @@
 """The main window: menus, the banner and the graph views. Features supply everything else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenu, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLayout,
+    QMainWindow,
+    QMenu,
+    QSplitter,
+    QTabWidget,
+    QWidget,
+)
 
 from bnexplorer.gui.canvas import GraphViews
 from bnexplorer.gui.shell.banner import Banner
@@ -33,6 +42,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.banner = Banner()
         self.canvas = GraphViews()
+        self.canvas.setMinimumWidth(250)  # A button that appears in it must not widen the window.
         self.may_close: Callable[[], bool] = lambda: True
         self.closing: Event[[]] = Event()
         self.resized: Event[[]] = Event()
@@ -95,8 +105,21 @@ class MainWindow(QMainWindow):
         self._splitter.addWidget(page)
         page.hide()
 
+    @contextmanager
+    def holding_size(self) -> Iterator[None]:
+        """Meanwhile, do not grow for widgets that come before others have gone."""
+        layout = self.layout()
+        assert layout
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        try:
+            yield
+        finally:
+            self.centre.activate()  # Qt would learn only later what room is needed now.
+            self._splitter.refresh()
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetDefaultConstraint)
+
     def hide_pages(self, but: Page[Any] | None) -> None:
-        """Free their width at once: with the next mode's panels, it would widen the window."""
+        """Free their width at once, or the next mode's panels would be squeezed to their least."""
         for page in self._pages:
             if page is not but:
                 page.hide()

@@ -1,5 +1,7 @@
 """The modes, the panels that each shows, and the first screen."""
 
+from itertools import permutations
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -9,8 +11,12 @@ from bnexplorer.gui.features.window import numbers
 from bnexplorer.gui.features.window.welcome import Welcome
 from bnexplorer.gui.shell.heights import share_height
 from bnexplorer.gui.shell.modes import Mode
+from bnexplorer.model import Evidence
 from bnexplorer.model.display import NumberStyle, format_chance, set_number_style
 from bnexplorer.workers.worker import Activity
+from bnexplorer.workspace.commands import cases, exploring
+from bnexplorer.workspace.documents import read_sample
+from bnexplorer.workspace.dynamic import with_slices
 from bnexplorer.workspace.preferences import saved_number_style
 
 
@@ -148,3 +154,29 @@ def test_the_inspector_has_room_for_a_short_table(user):
     user.settle()
     inspector = user.panel("inspector")
     assert inspector.grid.visibleRegion().boundingRect().height() >= 2 * inspector.grid.rowHeight(0)
+
+
+def test_no_change_of_mode_widens_the_window(user):
+    user.window.resize(1152, 648)
+    user.open(read_sample("umbrella"))
+    user.panel("cases")
+    for modes in permutations(Mode, 2):
+        for mode in modes:
+            user.shell.set_mode(mode)
+            user.settle()
+            assert user.window.width() == 1152, modes
+
+
+def test_a_refusal_names_the_case_in_the_way_and_goes_with_an_undo(user):
+    user.open(read_sample("umbrella"))
+    user.shell.do(
+        exploring.set_evidence,
+        Evidence({"Rain[3]": user.state.network.states("Rain[3]")[0]}),
+        "observe",
+    )
+    user.shell.do(cases.keep_case, "Monday")
+    user.shell.do(exploring.clear_evidence)
+    user.shell.do(lambda state: with_slices(state, 2))
+    assert "The case 'Monday' has a finding on Rain[3]" in user.message("refused").text
+    user.choose("undo")
+    assert not user.message("refused")

@@ -84,8 +84,8 @@ class InterventionPage(OutcomePage[SeeingAndDoing]):
         super().refresh()
         answered = bool(self.grid.items)
         self.adjustment.setVisible(answered)
-        self.paths.setVisible(answered)
-        if answered:
+        self.paths.setVisible(answered and bool(self.paths.items))
+        if answered and self.paths.items:
             self.grid.fit_height(6)
         else:
             self.grid.setMaximumHeight(self.maximumHeight())
@@ -100,7 +100,7 @@ class InterventionPage(OutcomePage[SeeingAndDoing]):
             def bars(state: int) -> list[Bar]:
                 return [Bar(0, table[state], colour)] if table[state] >= 0 else []
 
-            return Column(title, lambda s: chance_cell(table[s]), None, "Doing, do(x)", bars)
+            return Column(title, lambda s: chance_cell(table[s]), bars=bars)
 
         def gap(state: int) -> Cell:
             difference = doing[state] - seeing[state]

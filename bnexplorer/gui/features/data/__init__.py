@@ -1,11 +1,12 @@
 """Data mode: open a file of cases, learn a network from it, and find out how good that is."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bnexplorer.gui.features.data import sampling
 from bnexplorer.gui.features.data.session import DataSession
 from bnexplorer.gui.shell.modes import Mode
-from bnexplorer.gui.shell.shell import Shell
+from bnexplorer.gui.shell.shell import OPENING, Shell
 
 if TYPE_CHECKING:
     from bnexplorer.gui.features.data.page import DataPage
@@ -23,7 +24,13 @@ def install(shell: Shell) -> None:
         if session.choose_file():
             page.reveal().show_tab(0)
 
+    def open_file(path: Path) -> None:
+        shell.banner.dismiss(OPENING)
+        session.open(path)
+        page.reveal().show_tab(0)
+
     page = shell.add_page(Mode.DATA, build)
+    shell.data_chosen.connect(open_file)
     page.in_view_changed.connect(session.set_in_view)
     tip = "A spreadsheet or a Netica case file, to learn from or to test on"
     shell.add_action("open_data", "Data/open", "&Open Data…", open_data, "Ctrl+Shift+O", tip)

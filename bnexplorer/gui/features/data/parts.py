@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtWidgets import QComboBox, QLabel
 
@@ -33,7 +34,7 @@ def offer(box: QComboBox, options: Iterable[tuple[str, object]], wanted: object 
 def say(note: QLabel, sentences: Sequence[str]) -> None:
     """As much as fits a few lines, and all of it in the tooltip. An empty note is hidden."""
     text = " ".join(sentences)
-    note.setText(text if len(text) <= _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…")
+    note.setText(shorten(text, _LONGEST_NOTE, placeholder="…"))
     note.setToolTip(tooltip("\n".join(sentences[:30])))
     note.setVisible(bool(text))
 

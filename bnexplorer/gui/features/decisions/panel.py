@@ -82,6 +82,7 @@ class DecisionsPanel(QueryPage[DecisionAnswers]):
         self.grid.setSelectionMode(self.grid.SelectionMode.NoSelection)
 
         self.decisions.activated.connect(self._choose)
+        self.tabs.tabBarClicked.connect(lambda _: self._take_height())
         self.arcs.toggled.connect(lambda _: self._draw_arcs())
         self.grid.picked.connect(lambda option, _: self._fix(option))
         self.information.grid.picked.connect(lambda at, _: self.locate(self._informative[at]))
@@ -103,6 +104,13 @@ class DecisionsPanel(QueryPage[DecisionAnswers]):
 
     def show_information(self) -> None:
         self.tabs.setCurrentWidget(self.information)
+        self._take_height()
+
+    def _take_height(self) -> None:
+        """The Inspector gives way to this panel while a decision is selected."""
+        result = self.query.result
+        if result and result.decision and self.shell.docks["inspector"].in_view:
+            self.shell.workspace.select([result.decision])
 
     def refresh(self) -> None:
         super().refresh()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from bnexplorer.data.reading import WORKBOOKS
 from bnexplorer.formats import FORMATS, FaultyRows
 from bnexplorer.gui.features.editing import edit_entry
 from bnexplorer.gui.shell.dialogs import GalleryDialog, ask_what_to_open, remember_folder
@@ -50,7 +51,9 @@ def open_file(shell: Shell, path: Path, unfinished: bool = False) -> None:
         buttons: dict[str, Callable[[], object]] = {}
         if isinstance(error, FaultyRows):
             buttons["Open with Unfinished Rows"] = partial(open_file, shell, path, unfinished=True)
-        if not shell.state.network.nodes:
+        if path.suffix.lower() in (".csv", ".tsv", ".cas", *WORKBOOKS):
+            buttons["Open as Data"] = partial(shell.data_chosen.emit, path)
+        elif not shell.state.network.nodes:
             buttons["Open…"] = shell.actions["open"].trigger
             buttons["Gallery…"] = shell.actions["gallery"].trigger
         shell.banner.say(OPENING, str(error), buttons, error=True)

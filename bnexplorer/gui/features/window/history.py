@@ -51,5 +51,7 @@ def install(shell: Shell) -> None:
             action.setEnabled(step is not None)
             action.setText(f"{verb} {menu_text(step)}" if step else verb)
 
+    for action in (undo, redo):
+        action.triggered.connect(lambda: shell.banner.dismiss("refused"))
     shell.watch(refresh, workspace.changed)
     _UndoInBoxes(shell.window)

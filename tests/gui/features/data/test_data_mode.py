@@ -3,12 +3,13 @@ import pytest
 import xlsxwriter
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from bnexplorer import Evidence, load, load_data, sample
 from bnexplorer.data.sampling import sample_table
 from bnexplorer.gui.features.data.page import DataPage
 from bnexplorer.gui.shell.modes import Mode
+from bnexplorer.gui.shell.shell import OPENING
 from bnexplorer.model.data_source import ColumnUse
 from bnexplorer.reports.contents import write_report
 from bnexplorer.reports.context import ReportRequest
@@ -320,4 +321,16 @@ def test_leaving_a_wide_page_for_a_wide_panel_does_not_widen_the_window(user, tm
 
 def test_an_empty_row_is_not_counted_as_a_case(user, tmp_path):
     (tmp_path / "cases.csv").write_text("Smoker;Dyspnoea\nyes;yes\n;\nno;no\n")
-    assert open_data(user, tmp_path / "cases.csv").session.preview.cases == 2
+    preview = open_data(user, tmp_path / "cases.csv").session.preview
+    assert preview.cases == 2 and not any(column.missing for column in preview.columns)
+
+
+def test_a_file_of_cases_that_is_opened_as_a_network_is_one_click_from_data(user, tmp_path):
+    (tmp_path / "cases.csv").write_text("Smoker,Dyspnoea\nyes,yes\nno,no\n")
+    user.answer_dialogs(pick_file(tmp_path / "cases.csv"))
+    user.choose("open")
+    buttons = user.message(OPENING).findChildren(QPushButton)
+    user.click(next(button for button in buttons if button.text() == "Open as Data"))
+    session = user.window.findChild(DataPage).session
+    user.wait_until(lambda: session.current)
+    assert session.preview.matched == ["Smoker", "Dyspnoea"] and not user.message(OPENING)

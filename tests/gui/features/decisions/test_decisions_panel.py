@@ -33,6 +33,8 @@ def test_the_panel_appears_for_a_diagram_and_follows_the_choices(user):
     assert not inspector.in_view  # The policy needs the height.
     user.click_title("Oil")
     assert inspector.in_view
+    user.click(bar := panel.tabs.tabBar(), bar.tabRect(0).center())
+    assert not inspector.in_view
 
     user.click_state("Seismic result", "diffuse")
     assert panel.total.text() == f"Expected utility {MINUS}10"
