@@ -17,6 +17,18 @@ MOST_NUMBERS = 12
 """A numeric column with more distinct values than this is cut into intervals."""
 MOST_STATES = 200
 NAME_TITLES = frozenset({"case", "name", "id", "idnum", "case name", "case id"})
+_SCALES = [
+    words.split(", ")
+    for words in (
+        "none, zero, very low, low, medium, middle, moderate, average, normal, high, very high",
+        "none, absent, normal, mild, moderate, severe, very severe",
+        "very poor, very bad, poor, bad, fair, average, good, very good, excellent",
+        "never, rarely, seldom, sometimes, often, usually, always",
+        "strongly disagree, disagree, neutral, agree, strongly agree",
+        "tiny, small, medium, large, big, huge",
+    )
+]
+"""States that all lie on one of these take its order, which the alphabet would scramble."""
 _NO_LABEL = re.compile(r"~[\d.{]|!=|≠|do\(.*\)$|#[A-Z/0]+[!?]$")
 """Another kind of finding, or a spreadsheet's error."""
 _IDENTIFIER_TITLE = re.compile(r"(^|.*[ _.-])(?i:id|idnum|no\.?|nr|number|key)|.*[a-z]I[Dd]")
@@ -137,7 +149,10 @@ def _labels(column: TextColumn) -> tuple[str, ...]:
     def naturally(key: str) -> list[str]:
         return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", key)]
 
-    return tuple(spellings[key] for key in sorted(spellings, key=naturally))
+    scale = next((scale for scale in _SCALES if spellings.keys() <= set(scale)), None)
+    return tuple(
+        spellings[key] for key in sorted(spellings, key=scale.index if scale else naturally)
+    )
 
 
 def _distinct(column: TextColumn, numbers: Table) -> tuple[Table, Table]:

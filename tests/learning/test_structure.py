@@ -135,6 +135,13 @@ def test_the_bootstrap_is_sure_of_true_arcs_and_not_of_their_free_directions():
     assert 0.4 < confidence.direction("D", "A") < 0.6 and confidence.strength("F", "A") < 0.3
 
 
+def test_states_on_a_familiar_scale_take_its_order():
+    columns = {"BP": ["HIGH", "LOW", "NORMAL", "VERY_LOW"], "Tide": ["low", "high", "ebb", "ebb"]}
+    pressure, tide = learn_structure(Dataset.of({k: v * 3 for k, v in columns.items()})).nodes
+    assert pressure.states == ("VERY_LOW", "LOW", "NORMAL", "HIGH")
+    assert tide.states == ("ebb", "high", "low")
+
+
 def test_columns_become_variables_of_the_right_kind(tmp_path):
     rows = [
         f"P{n};{n + 1};{n % 50},5;{n % 3};{['Yes', 'yes', 'NA', 'no'][n % 4]}" for n in range(100)
