@@ -37,9 +37,10 @@ class DiagnosePage(QStackedWidget):
         rank_again = partial(session.query.refresh, again=True)
         self.again = button("Try Again", rank_again, "quiet", "Rank the faults and tests again")
 
-        faults_heading = row(
-            label("Faults", "heading"), None, self.again, self.set_roles, self.graph
-        )
+        keep = shell.actions["keep_as_a_case"]
+        self.keep = button("Keep Case…", keep.trigger, "quiet", keep.statusTip())
+        buttons = self.again, self.keep, self.set_roles, self.graph
+        faults_heading = row(label("Faults", "heading"), None, *buttons)
         tests_heading = row(label("Tests", "heading"), spacing=14)
         tests_heading.addWidget(self.box, stretch=1)
         tests_heading.addWidget(self.tests.by_cost)

@@ -173,3 +173,12 @@ def test_undo_in_the_box_takes_back_typing_or_else_the_finding(user):
     user.type("qq")
     user.press("Ctrl+Z")
     assert user.state.evidence and not box.text()
+
+
+def test_a_diagnosis_is_kept_as_a_case_from_its_page(user):
+    page = diagnose(user)
+    user.shell.do(exploring.toggle_observation, "X-ray", "abnormal")
+    user.answer_dialogs(lambda dialog: (dialog.setTextValue("Monday"), dialog.accept()))
+    user.click(page.keep)
+    kept = user.state.cases[-1]
+    assert (kept.name, kept.evidence) == ("Monday", {"X-ray": Observed("abnormal")})
