@@ -66,6 +66,10 @@ class _DecisionNote(QWidget):
         """It is the same for every decision."""
 
 
+Editor = TableEditor | ValueEditor | EquationEditor | _DecisionNote
+E = TypeVar("E", bound=Editor)
+
+
 class NodePage(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -82,13 +86,10 @@ class NodePage(QWidget):
         self.slices.setAccessibleName("Time slices")
         self.slices.currentChanged.connect(self.show_slices)
         self.states, self.notes = StateList(shell), NodeNotes(shell)
-        unapplied = UnappliedEquations(shell)
-        self.table, self.values = TableEditor(shell), ValueEditor(shell, unapplied)
-        self.equation, self._decision = EquationEditor(shell, unapplied), _DecisionNote()
-        self._editors = self.table, self.values, self.equation, self._decision
+        self._unapplied = UnappliedEquations(shell)
+        self._editors: list[Editor] = []
+        """Those that have been needed so far. To build them all would stall the window."""
         self._stack = QStackedWidget()
-        for editor in self._editors:
-            self._stack.addWidget(editor)
         first = QWidget()
         first.setLayout(layout := column(self.states, self.slices, margin=MARGIN, spacing=10))
         layout.addWidget(self._stack, stretch=1)
@@ -101,6 +102,22 @@ class NodePage(QWidget):
         top = row(self.name, self.definition)
         top.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
         self.setLayout(column(top, self.tabs, spacing=2))
+
+    @cached_property
+    def table(self) -> TableEditor:
+        return self._added(TableEditor(self._shell))
+
+    @cached_property
+    def values(self) -> ValueEditor:
+        return self._added(ValueEditor(self._shell, self._unapplied))
+
+    @cached_property
+    def equation(self) -> EquationEditor:
+        return self._added(EquationEditor(self._shell, self._unapplied))
+
+    @cached_property
+    def _decision(self) -> _DecisionNote:
+        return self._added(_DecisionNote())
 
     def show_node(self, node: Node | None) -> None:
         if node is None:
@@ -142,9 +159,9 @@ class NodePage(QWidget):
         self.tabs.setCurrentIndex(0)
         if grid := self._grid():
             grid.go_to(row, column)
-        elif self._stack.currentWidget() is self.equation:
-            self.equation.expression.setFocus()
-            self.equation.expression.selectAll()
+        elif isinstance(editor := self._stack.currentWidget(), EquationEditor):
+            editor.expression.setFocus()
+            editor.expression.selectAll()
 
     def begin_typing(self, start: str) -> None:
         self.tabs.setCurrentIndex(0)
@@ -152,7 +169,15 @@ class NodePage(QWidget):
             grid.begin_typing(start)
 
     def _grid(self) -> SheetGrid | None:
-        return next((editor.grid for editor in (self.table, self.values) if editor.grid.part), None)
+        editor = self._stack.currentWidget()
+        if isinstance(editor, TableEditor | ValueEditor) and editor.grid.part:
+            return editor.grid
+        return None
+
+    def _added(self, editor: E) -> E:
+        self._editors.append(editor)
+        self._stack.addWidget(editor)
+        return editor
 
     def _editor_of(self, definition: DefinitionKind) -> QWidget:
         if definition in (DefinitionKind.TABLE, DefinitionKind.NOISY_MAX, DefinitionKind.NOISY_MIN):
