@@ -19,6 +19,7 @@ from bnexplorer.inference.decisions.diagram import is_influence_diagram
 from bnexplorer.inference.decisions.solver import DecisionSolver
 from bnexplorer.inference.decisions.strategy import Strategy
 from bnexplorer.inference.engine import AnswerGroup, Engine
+from bnexplorer.inference.garbage_collection import collector_paused
 from bnexplorer.inference.mpe import Explanation, most_probable_explanation
 from bnexplorer.inference.ve import VariableElimination
 from bnexplorer.model import (
@@ -321,6 +322,7 @@ class Inference:
         strategy = self.strategy if self._is_diagram else None
         return compile_model(self.network, self._findings, factorise_above, strategy)
 
+    @collector_paused()
     def _new_engine(self, network: Network) -> Engine:
         budget, ordering = self._budget, self._ordering
         if self._engine_name == "ve":

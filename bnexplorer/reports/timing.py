@@ -63,7 +63,7 @@ def verdict_with_stored_messages(comparison: Comparison) -> str:
 def why_undecided(seconds: float, other_seconds: float) -> str:
     """Why there is no winner, where noise does not tell the two times apart."""
     low, high = sorted([seconds, other_seconds])
-    return "too close to call" if high <= 2 * low else "too noisy to call"
+    return "too close to call" if high <= 1.6 * low else "too noisy to call"
 
 
 def refusals(comparison: Comparison) -> list[str]:
