@@ -153,6 +153,11 @@ class Dataset:
         columns = tuple(column.take(rows) for column in self.columns)
         return replace(self, columns=columns, lines=self.lines[rows])
 
+    def without_empty_rows(self) -> "Dataset":
+        """The dataset itself, if it has none."""
+        filled = self.filled
+        return self if filled.all() else self.take(np.flatnonzero(filled))
+
     def match(
         self, column: str, variable: str = "", values: Mapping[str, str] | None = None
     ) -> "Dataset":

@@ -272,6 +272,6 @@ def match_rows(data: Dataset, network: Network, targets: Collection[str] = ()) -
     matching = match_columns(data, network, counts=False, targets=targets)
     matching.require_variables()
     labelled = any(not reading.coded and not reading.faults for reading in matching.readings)
-    if labelled and not (filled := data.filled).all():
-        return match_rows(data.take(np.flatnonzero(filled)), network, targets)
+    if labelled and (filled := data.without_empty_rows()) is not data:
+        return match_rows(filled, network, targets)
     return matching

@@ -3,6 +3,7 @@
 import math
 import re
 
+from bnexplorer.formats.reading.numbers import UNSIGNED
 from bnexplorer.model import (
     BNExplorerError,
     Finding,
@@ -24,7 +25,7 @@ _BOUND = re.compile(r"(<=|>=|[<>≤≥])(.+)")
 _RANGE = re.compile(r"(.{1,40}?)(?:\.\.| to )(.+)")
 _BRACKETS = re.compile(r"\[([^,]+),([^,]+)\]")
 _SET = re.compile(r"(~?)\{(.*)\}")
-_WEIGHTED = re.compile(r"(\S+)\s+((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)")
+_WEIGHTED = re.compile(rf"(\S+)\s+({UNSIGNED})")
 _PLACE = re.compile(r"#(\d{1,9})")
 
 

@@ -83,8 +83,7 @@ class DataPreview:
 
 
 def preview(data: Dataset, network: Network) -> DataPreview:
-    if not (filled := data.filled).all():  # Learning leaves them out too.
-        data = data.take(np.flatnonzero(filled))
+    data = data.without_empty_rows()  # Learning leaves them out too.
     matching = match_columns(data, network, new_variables=True)
     try:
         matching.cases.require_understood()
