@@ -20,10 +20,9 @@ from bnexplorer.workspace.state import State
 
 @dataclass(frozen=True)
 class FigureRequest:
-    """A figure that may still lack its posteriors and its layout."""
+    """A figure that may still lack its posteriors, its layout or its tree."""
 
     figure: Figure
-    """It may still lack posteriors, a layout or the tree."""
     ordering: tuple[str, ...] | None = None
     moved: Mapping[str, Position] = field(default_factory=dict)
     """Where the user has put nodes."""

@@ -122,16 +122,17 @@ class LearnTab(QWidget):
         self._refresh()
 
     def _arrived(self, step: Growth | Learned) -> None:
-        def adopt() -> None:
-            if step is self._latest and isinstance(step, Learned):
-                self._adopt(step)
-
         self._latest = step
         if isinstance(step, Growth):
             self._growth.grow(step)
         elif step.finished:
+            adopt = partial(self._adopt_if_latest, step)
             self._growth.when_grown(partial(self._shell.loop.after_dialogs, adopt))
         self._refresh()
+
+    def _adopt_if_latest(self, learned: Learned) -> None:
+        if learned is self._latest:
+            self._adopt(learned)
 
     def _stop(self) -> None:
         latest, shell = self._latest, self._shell

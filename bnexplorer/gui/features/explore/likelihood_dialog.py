@@ -80,7 +80,7 @@ class LikelihoodDialog(QDialog):
         self.setMinimumWidth(580)
 
     def _on_change(self, change: Change) -> None:
-        # A file that was still loading when the dialog opened can replace its network.
+        # Work that ends behind the dialog can change the network that its fields were made for.
         if change.touches("network"):
             self.reject()
 
