@@ -76,6 +76,9 @@ class DiagnosePage(QStackedWidget):
 
     def _share(self) -> None:
         self._page.set_share(_SHARE_BESIDE_THE_GRAPH if self.graph.isChecked() else 1)
+        if self.graph.isChecked() and (fault := self._session.explained):
+            # In so narrow a pane, a whole graph has no room for names.
+            self._shell.loop.post(partial(self._shell.locate, fault[0]))
 
     def _on_change(self, change: Change) -> None:
         if change.opened:

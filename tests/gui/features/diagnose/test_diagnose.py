@@ -6,6 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import bnexplorer
+from bnexplorer.analysis import diagnosis
+from bnexplorer.gui.canvas.display import View
+from bnexplorer.gui.canvas.painter import Detail
 from bnexplorer.gui.features.diagnose.page import DiagnosePage
 from bnexplorer.gui.features.diagnose.typing_box import FindingBox, suggestions
 from bnexplorer.gui.shell.modes import Mode
@@ -182,3 +185,17 @@ def test_a_diagnosis_is_kept_as_a_case_from_its_page(user):
     user.click(page.keep)
     kept = user.state.cases[-1]
     assert (kept.name, kept.evidence) == ("Monday", {"X-ray": Observed("abnormal")})
+
+
+def test_the_graph_opens_on_the_leading_fault_and_can_be_read(user):
+    user.open(read_sample("web-shop"))
+    user.shell.do(guess_roles)
+    page = diagnose(user, faults=())
+    user.click(page.graph)
+    pane = user.shell.canvas.panes[View.DAG]
+    leading = diagnosis.diagnose(user.state.network, user.state.evidence).faults[0].variable
+    (box,) = pane.scene.boxes_of([leading])
+    assert pane.isVisible() and Detail.at(pane.zoom) is Detail.FULL
+    assert pane.visible_area().contains(pane.scene.rects[box])
+    user.click(page.graph)
+    assert not pane.isVisible()
